@@ -1,0 +1,1 @@
+"""The service around the library: HTTP, storage, jobs and the command line."""

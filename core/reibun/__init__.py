@@ -1,0 +1,1 @@
+"""Intents and semantic features from spontaneous speech, by alignment with stored examples."""

@@ -1,0 +1,37 @@
+"""What a matching method hands to the phrase stage. Ranges count tokens, and `last` is exclusive."""
+
+from dataclasses import dataclass, field
+
+from reibun.results import Match
+
+
+@dataclass(slots=True)
+class Mention:
+    """A run of tokens that was aligned with a label."""
+
+    first: int
+    last: int
+    label: str
+    confidence: float
+    negated: bool = False
+    replaces: "Mention | None" = None
+    """The mention that the speaker took back in favour of this one."""
+
+
+@dataclass(slots=True)
+class Part:
+    """A run of tokens that makes one request, with the confidence of each of its intents."""
+
+    first: int
+    last: int
+    intents: dict[str, float]
+    mentions: list[Mention]
+
+
+@dataclass(slots=True)
+class Alignment:
+    """An utterance as a method reads it. It has no parts where the method declines."""
+
+    parts: list[Part]
+    withdrawn: list[Mention] = field(default_factory=list)
+    matches: list[Match] | None = None

@@ -1,0 +1,82 @@
+"""Entity types: lists of values with their synonyms, patterns and built-in kinds."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+
+from reibun.errors import InvalidDataError, faults_of
+from reibun.fields import Name, storable
+from reibun.limits import MAX_PHRASE_LENGTH
+
+Kind = Literal[
+    "text", "number", "ordinal", "date", "time", "datetime", "duration", "money", "digits", "spelled"
+]
+Phrase = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_PHRASE_LENGTH),
+    AfterValidator(storable),
+]
+
+
+class EntityType(BaseModel):
+    """What a type's phrases are. A plain `{value: [synonyms]}` or a list of values is short for `values`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    values: dict[Phrase, tuple[Phrase, ...]] = Field({}, description="Canonical values and their synonyms.")
+    closed: bool = Field(False, description="Whether only listed, stored and pattern phrases count.")
+    patterns: tuple[Phrase, ...] = Field((), description="Regular expressions that match whole phrases.")
+    kind: Kind | None = Field(None, description="How values are read. Inferred from examples by default.")
+    direction: Literal["past", "future"] | None = Field(
+        None, description="Which Monday 'Monday' is. Inferred from examples by default."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_short_forms(cls, given: Any) -> Any:
+        if isinstance(given, list | tuple) and all(isinstance(value, str) for value in given):
+            return {"values": dict.fromkeys(given, ())}
+        if isinstance(given, Mapping) and set(given) != {"patterns"}:
+            only_lists = all(isinstance(synonyms, list | tuple) for synonyms in given.values())
+            if only_lists or not set(given) & set(cls.model_fields):
+                return {"values": given}
+        return given
+
+    @property
+    def phrase_count(self) -> int:
+        return len(self.values) + sum(map(len, self.values.values()))
+
+    def phrases(self) -> Iterator[tuple[str, str]]:
+        """Each value and synonym, with its canonical value."""
+        for value, synonyms in self.values.items():
+            yield value, value
+            for synonym in synonyms:
+                yield synonym, value
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shortest form that reads back as the same type."""
+        full = self.model_dump(mode="json", exclude_defaults=True)
+        is_plain = set(full) <= {"values"} and set(self.values) != {"patterns"}
+        return full.get("values", {}) if is_plain else full
+
+
+EntityTypeLike = EntityType | Mapping[str, Any] | list[str]
+
+_ENTITIES = TypeAdapter(dict[Name, EntityType])
+
+
+def as_entities(entities: Mapping[str, EntityTypeLike]) -> dict[str, EntityType]:
+    try:
+        return _ENTITIES.validate_python(entities)
+    except ValidationError as error:
+        raise InvalidDataError(faults_of(error)) from None

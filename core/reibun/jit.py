@@ -1,0 +1,78 @@
+"""The decorators that every Numba kernel uses, and the array types that kernels see."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.int8]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function, release the GIL while it runs, and keep the machine code on disk."""
+    return _compile(function)
+
+
+def leaf(function: _Function) -> _Function:
+    """A kernel that creates no array and returns none, and so can do without reference counts.
+
+    Counting references to the arrays passed to a small function takes longer than its work.
+    A leaf may call only other leaves.
+    """
+    return _compile(function, _nrt=False)
+
+
+def inline(function: _Function) -> _Function:
+    """A leaf that is small and hot enough to be copied into its callers."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
+def _compile(function: _Function, **options: bool) -> _Function:
+    # Reassociation lets sums use vector instructions; infinities keep their meaning.
+    fastmath = {"reassoc", "contract", "arcp", "nsz"}
+    dispatcher = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, **options)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _ImportAwareCache(function)
+    return cast(_Function, dispatcher)
+
+
+class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
+    """Numba notices changes to a kernel's own file only, and would keep stale copies of its callees."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _digest_with_imports(function.__module__)
+
+
+@functools.cache
+def _digest_with_imports(module: str) -> str:
+    sources: dict[str, str] = {}
+    pending = [module]
+    while pending:
+        name = pending.pop()
+        if name not in sources:
+            sources[name] = _source(name)
+            lines = sources[name].splitlines()
+            pending += [line.split()[1] for line in lines if line.startswith("from reibun.")]
+    return hashlib.sha256("".join(sources[name] for name in sorted(sources)).encode()).hexdigest()
+
+
+@functools.cache
+def _source(module: str) -> str:
+    path = _PACKAGE.joinpath(*module.split(".")[1:])
+    return (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_text(encoding="utf-8")

@@ -1,0 +1,76 @@
+"""The one tokeniser for examples, lists, the thesaurus and input.
+
+Scripts that are written without spaces are cut into characters, so that a span may start anywhere
+and no dictionary is needed. Other scripts are cut into runs of letters, numbers and single symbols.
+"""
+
+import functools
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import regex
+
+Words = tuple[str, ...]
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_KATAKANA = r"\p{Katakana}ーｰﾞﾟ"
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}{_KATAKANA}ʼ]]"
+_TOKEN = regex.compile(
+    rf"""
+      {_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*
+    | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d) | \d+(?:[.．]\d+)?(?![\ufe0f\u20e3])
+    | (?<={_LETTER})['’ʼ](?i:s|d|t|m|ll|re|ve)(?!{_LETTER})
+    | [{_KATAKANA}][{_KATAKANA}\p{{M}}]*
+    | (?![\s\p{{Cf}}\p{{Cc}}])\X
+    """,
+    regex.V1 | regex.VERBOSE,
+)
+_SAME_MEANING = str.maketrans("‘’ʼ“”„‐‑–—−", "'''\"\"\"-----", "\u00ad\u200c\u200d\ufe0e\ufe0f")
+_STARTS_UNSPACED = regex.compile(rf"[{_UNSPACED}{_KATAKANA}]")
+
+
+class Tokens(NamedTuple):
+    """A text's words in normal form, with their offsets in code points into the untouched text."""
+
+    text: str
+    words: Words
+    starts: list[int]
+    ends: list[int]
+
+    def between(self, start: int, end: int) -> tuple[int, int]:
+        """The range of tokens, last exclusive, that overlap a range of characters."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+    def quote(self, first: int, last: int) -> str:
+        """The untouched text of a range of tokens, last exclusive."""
+        return self.text[self.starts[first] : self.ends[last - 1]]
+
+
+def tokenize(text: str, cuts: Iterable[int] = ()) -> Tokens:
+    """Cut a text into tokens. No token runs across any of the offsets in `cuts`."""
+    bounds = [match.span() for match in _TOKEN.finditer(text)]
+    for cut in cuts:
+        at = bisect_left(bounds, (cut, 0)) - 1
+        if at >= 0 and cut < bounds[at][1]:
+            bounds[at : at + 1] = (bounds[at][0], cut), (cut, bounds[at][1])
+    words = tuple([normal_form(text[start:end]) for start, end in bounds])
+    return Tokens(text, words, [start for start, _ in bounds], [end for _, end in bounds])
+
+
+def words_of(text: str) -> Words:
+    """The words of a text in normal form: what two phrases must share to be the same phrase."""
+    return tuple(map(normal_form, _TOKEN.findall(text)))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def normal_form(token: str) -> str:
+    """A token without differences of case, width, composition or typography."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", token).casefold())
+    return folded.translate(_SAME_MEANING).replace(" ", "") or token
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether a token is of a script in which a word may be several tokens with nothing between."""
+    return _STARTS_UNSPACED.match(word) is not None
