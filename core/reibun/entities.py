@@ -1,8 +1,10 @@
 """Entity types: lists of values with their synonyms, patterns and built-in kinds."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
+import re2
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -28,6 +30,32 @@ Phrase = Annotated[
 ]
 
 
+@functools.lru_cache(maxsize=1024)
+def compiled(pattern: str) -> Any:
+    """A pattern in RE2, which takes linear time whatever the pattern. Case is ignored, as it is in lists."""
+    options = re2.Options()
+    options.case_sensitive = False
+    options.longest_match = True
+    options.never_capture = True
+    options.log_errors = False
+    return re2.compile(pattern, options)
+
+
+def _checked_pattern(pattern: str) -> str:
+    try:
+        compiled(pattern)
+    except re2.error as error:
+        reason = error.args[0].decode(errors="replace")
+        raise ValueError(
+            f"The pattern {pattern!r} can't be used ({reason}). "
+            "Write it in RE2 syntax, which has no look-around and no back-references."
+        ) from None
+    return pattern
+
+
+Pattern = Annotated[Phrase, AfterValidator(_checked_pattern)]
+
+
 class EntityType(BaseModel):
     """What a type's phrases are. A plain `{value: [synonyms]}` or a list of values is short for `values`."""
 
@@ -35,7 +63,7 @@ class EntityType(BaseModel):
 
     values: dict[Phrase, tuple[Phrase, ...]] = Field({}, description="Canonical values and their synonyms.")
     closed: bool = Field(False, description="Whether only listed, stored and pattern phrases count.")
-    patterns: tuple[Phrase, ...] = Field((), description="Regular expressions that match whole phrases.")
+    patterns: tuple[Pattern, ...] = Field((), description="Regular expressions (RE2) for whole phrases.")
     kind: Kind | None = Field(None, description="How values are read. Inferred from examples by default.")
     direction: Literal["past", "future"] | None = Field(
         None, description="Which Monday 'Monday' is. Inferred from examples by default."

@@ -1,0 +1,94 @@
+"""What the readers need to know of a language: its words, by the part that they play in a value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Role(Enum):
+    """The part that a word plays. A comment gives the meaning of the number that goes with it."""
+
+    NUMBER = auto()
+    ORDINAL = auto()
+    SCALE = auto()  # 100 for "hundred"
+    ORDINAL_SCALE = auto()
+    ORDINAL_SUFFIX = auto()
+    ORDINAL_PREFIX = auto()
+    ARTICLE = auto()  # "a", which may mean one
+    FRACTION = auto()  # 0.5 for "half"
+    AND = auto()
+    POINT = auto()
+    MINUS = auto()
+    SEPARATOR = auto()
+
+    REPEAT = auto()  # 2 for "double"
+    LETTER = auto()  # a code point
+    AS_IN = auto()
+
+    UNIT = auto()  # its length in seconds
+    AGO = auto()
+    LATER = auto()
+    NOW = auto()
+
+    OCLOCK = auto()
+    PAST = auto()
+    TO = auto()
+    DAY_PART = auto()  # the hour at its middle
+    NAMED_HOUR = auto()  # 12 for "noon"
+
+    MONTH = auto()  # 1 for January
+    WEEKDAY = auto()  # 0 for Monday
+    DAY = auto()  # days from today
+    SHIFT = auto()  # -1 for "last", 0 for "this", 1 for "next"
+    COMING = auto()
+    EDGE = auto()  # 0 for "start", 1 for "end"
+    FIELD = auto()  # the unit that the number before it counts on the calendar, as 月 does in 6月
+    ERA = auto()  # the year before its first
+
+    CURRENCY = auto()  # an index into CURRENCIES
+    CENT = auto()  # the same, or -1 where several currencies have it
+
+    IGNORED = auto()
+    UNKNOWN = auto()
+
+
+SECOND, MINUTE, HOUR, DAY, WEEK = 1, 60, 3_600, 86_400, 604_800
+# Nominal lengths, which only name these units: the calendar says how long one is.
+MONTH = 30 * DAY
+YEAR = 12 * MONTH
+
+# The middle of each part of the day. Of an hour's two readings, the nearer one is meant.
+AM, MORNING, NOON, AFTERNOON, PM, EVENING, NIGHT = 5.99, 6.9, 12.5, 16.0, 17.99, 19.0, 23.9
+
+CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF", "INR", "CNY", "KRW", "CAD", "AUD")
+USD, EUR, GBP, JPY, CHF, INR, CNY, KRW, CAD, AUD = range(len(CURRENCIES))
+
+Table = Mapping[Role, str | Mapping[str, float]]
+"""Phrases, with `|` between those that mean the same, and their numbers if the role has any."""
+
+
+def counted(phrases: str, start: int = 0, step: int = 1) -> dict[str, float]:
+    """Number the phrases of a comma-separated list."""
+    return {phrase.strip(): start + step * at for at, phrase in enumerate(phrases.split(","))}
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """One table for each reader, since a word such as "second" means different things to them."""
+
+    common: Table
+    """Numbers, and words that change no value. Every reader knows these."""
+    counts: Table
+    digits: Table
+    letters: Table
+    durations: Table
+    clock: Table
+    calendar: Table
+    money: Table
+    decimal_comma: bool = False
+    compounds: bool = False
+    """Whether a long number is written as one word."""
+    half_counts_to: bool = False
+    """Whether "half eight" is 7:30."""
+    month_first: bool = False
+    """Whether 3/4 is in March."""
