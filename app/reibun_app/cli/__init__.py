@@ -1,0 +1,38 @@
+"""The `reibun` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+from pydantic import ValidationError
+
+from reibun.errors import InvalidDataError, ReibunError, faults_of
+from reibun_app.cli.evaluate import evaluate
+from reibun_app.cli.extract import extract
+from reibun_app.cli.terminal import say
+
+app = typer.Typer(
+    help="Intents and semantic features from spontaneous speech, by alignment with stored examples.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(extract)
+app.command()(evaluate)
+
+
+def main() -> None:
+    try:
+        app(prog_name="reibun")
+    except ReibunError as error:
+        _fail(str(error))
+    except ValidationError as error:
+        _fail(str(InvalidDataError(faults_of(error))))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    say(f"Error: {message}")
+    sys.exit(2)

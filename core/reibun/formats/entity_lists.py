@@ -1,0 +1,38 @@
+"""Reibun's own entity lists: JSON, or a table with a row for each value."""
+
+import re
+
+from reibun.dataset import Dataset
+from reibun.entities import as_entities
+from reibun.errors import InvalidDataError
+from reibun.formats.collector import Collector
+from reibun.formats.grid import Columns, Table
+from reibun.formats.notes import Notes
+from reibun.formats.source import Source, json_file
+
+COLUMNS = Columns(
+    {"entity": ("entity type", "type"), "value": ("canonical value",), "synonyms": ("synonym",)},
+    required=("entity", "value"),
+)
+
+
+def read(source: Source, found: Collector) -> None:
+    if not isinstance(source.json, dict):
+        raise InvalidDataError('Entity lists are a JSON object, such as {"city": {"New York": ["nyc"]}}.')
+    found.declared.add("entities")
+    for name, entity in as_entities(source.json).items():
+        found.describe_entity(name, **entity.model_dump())
+
+
+def read_table(table: Table, found: Collector) -> None:
+    table.leave_out_other_columns(found.notes)
+    for row in table.rows(found):
+        with found.at(row.line):
+            entity, value = row["entity"].strip(), row["value"].strip()
+            if not (entity and value):
+                raise InvalidDataError("The row needs both an entity and a value. Fill them in.")
+            found.add_value(entity, value, re.split(r"[,;|\n、]", row["synonyms"]))
+
+
+def write(dataset: Dataset, notes: Notes) -> bytes:
+    return json_file({name: entity.to_dict() for name, entity in dataset.entities.items()})

@@ -1,0 +1,83 @@
+"""A file's bytes, and the ways in which readers look at them."""
+
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+import jiter
+
+from reibun.errors import Fault, InvalidDataError
+
+DEFAULT_ENCODING = "utf-8-sig"
+
+
+@dataclass
+class Source:
+    """One file. Its name is only a hint at its format, and is never opened."""
+
+    data: bytes
+    name: str = ""
+    encoding: str = DEFAULT_ENCODING
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def is_zip(self) -> bool:
+        return self.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @cached_property
+    def text(self) -> str:
+        advice = (
+            "Save it as UTF-8, or name its encoding with the option `encoding`, such as cp1252 or utf-16."
+        )
+        try:
+            text = self.data.decode(self.encoding)
+        except LookupError:
+            raise InvalidDataError(f"{self.encoding!r} is no encoding. Try utf-8, cp1252 or cp932.") from None
+        except UnicodeError as error:
+            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            fault = Fault(f"The file is not {self.encoding.removesuffix('-sig')} text. {advice}", line)
+            raise InvalidDataError([fault]) from None
+        if "\0" in text:
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise InvalidDataError([Fault(f"The file holds NUL, so it is not plain text. {advice}", line)])
+        return text.removeprefix("\ufeff")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number. Unlike `splitlines`, this doesn't break at U+2028 and its kin."""
+        for number, line in enumerate(io.StringIO(self.text, newline=None), 1):
+            yield number, line.removesuffix("\n")
+
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in self.lines() if line.strip())
+
+    @cached_property
+    def json(self) -> Any:
+        return parse_json(self.text)
+
+
+def parse_json(text: str, line: int | None = None) -> Any:
+    """Strict JSON. A repeated key is a fault, since one of its values would be lost."""
+    try:
+        return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError as error:
+        cause = str(error) if line is None else str(error).replace("line 1 column", "column")
+        raise InvalidDataError([Fault(f"This is not valid JSON: {cause}. Correct it there.", line)]) from None
+
+
+def json_line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def json_file(value: object) -> bytes:
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
