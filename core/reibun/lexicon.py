@@ -2,46 +2,149 @@
 
 import functools
 import importlib.util
+import itertools
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import wordfreq
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from reibun.jit import Floats
+from reibun.jit import Floats, Ints, kernel, leaf
+from reibun.tokens import is_unspaced, words_of
+
+_LISTED_WORDS = 150_000
+_COMMON_WORDS = 1_000
+_SAMPLED_WORDS = 30_000
+_SAMPLING_STEP = 24
+_NUMBERS = (*range(32), 45, 100, 250, 1999, 2020)
+_WORD_START = "▁"
 
 
-class Vectors:
-    """WordLlama's vectors of word pieces, read without importing the package, which configures logging."""
+class Embedding(NamedTuple):
+    """The vectors of some words."""
+
+    vectors: Floats
+    """Unit vectors: the product of two is the words' likeness."""
+    weights: Floats
+    """Larger for words that say more."""
+    name_likeness: Ints
+    """1 where a word is better known with a capital, as names are; -1 where it is better known without."""
+
+
+class _Pieces:
+    """WordLlama's word pieces, read without importing the package, which configures logging."""
 
     def __init__(self) -> None:
         spec = importlib.util.find_spec("wordllama")
         if spec is None or spec.origin is None:
             raise ModuleNotFoundError("Reibun needs the package 'wordllama'.")
         folder = Path(spec.origin).parent
-        self._pieces = Tokenizer.from_file(folder / "tokenizers/l2_supercat_tokenizer_config.json").compile()
-        (self._table,) = load_file(folder / "weights/l2_supercat_256.safetensors").values()
+        tokenizer = Tokenizer.from_file(folder / "tokenizers/l2_supercat_tokenizer_config.json")
+        self._tokenizer = tokenizer.compile()
+        (table,) = load_file(folder / "weights/l2_supercat_256.safetensors").values()
+        self.table: Floats = table.astype(np.float32)
+        # Alone, the mark of a word's start would make all numbers and all Han characters alike.
+        self.table[self._tokenizer.token_to_id(_WORD_START)] = 0
 
-    def pieces(self, word: str) -> list[int]:
-        return list(self._pieces.encode(word, add_special_tokens=False).ids)
-
-    def raw(self, word: str) -> Floats:
-        """The sum of the vectors of a word's pieces, which is longer for words that say more."""
-        total: Floats = self._table[self.pieces(word)].sum(axis=0, dtype=np.float32)
-        return total
+    def of(self, words: Sequence[str]) -> tuple[Ints, Ints]:
+        """The pieces of each word without and with a capital, and where each run of them ends."""
+        forms = [form for word in words for form in (word, word.capitalize())]
+        runs = [self._tokenizer.encode(form, add_special_tokens=False).ids for form in forms]
+        ends = np.array([0, *itertools.accumulate(map(len, runs))], np.int32)
+        return np.fromiter(itertools.chain.from_iterable(runs), np.int32), ends
 
 
 class Lexicon:
-    """The words of one language."""
+    """The words of one language. One that has no frequency list gets by with the English one."""
 
     def __init__(self, language: str) -> None:
-        self._vectors = shared_vectors()
+        self._pieces = _shared_pieces()
+        self._frequencies = _token_frequencies(language)
+        self._centre = np.zeros(self._pieces.table.shape[1], np.float32)
+        ranked = [word for word in itertools.islice(self._frequencies, _SAMPLED_WORDS) if word.isalpha()]
+        sampled = ranked[_COMMON_WORDS::_SAMPLING_STEP]
+        self.sample = dict.fromkeys(ranked[:_COMMON_WORDS], 1) | dict.fromkeys(sampled, _SAMPLING_STEP)
+        """Words that stand for the language as a whole, each for so many others."""
+        self.sample |= dict.fromkeys(map(str, _NUMBERS), 1)
+        self._centre = self.embed(list(self.sample)).vectors.mean(axis=0)
+
+    def frequency(self, word: str) -> float:
+        """The share of running text that is this token, or 0 for a rare or unknown one."""
+        return self._frequencies.get(word, 0.0)
 
     def vector(self, word: str) -> Floats:
         """A unit vector: the product of two is the words' likeness."""
-        raw = self._vectors.raw(word)
-        return raw / np.float32(np.linalg.norm(raw) + 1e-9)
+        vector: Floats = self.embed([word]).vectors[0]
+        return vector
+
+    def embed(self, words: Sequence[str]) -> Embedding:
+        return _embed(self._pieces.table, self._centre, *self._pieces.of(words))
 
 
-shared_vectors = functools.cache(Vectors)
+_shared_pieces = functools.cache(_Pieces)
 lexicon_for = functools.cache(Lexicon)
+
+
+def _token_frequencies(language: str) -> dict[str, float]:
+    """Frequencies of tokens, the most frequent first."""
+    language = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
+    bands = wordfreq.get_frequency_list(language if language in wordfreq.available_languages() else "en")
+    wordfreq.get_frequency_list.cache_clear()
+    listed = ((word, wordfreq.cB_to_freq(-band)) for band, words in enumerate(bands) for word in words)
+    frequencies = dict(itertools.islice(listed, _LISTED_WORDS))
+    if not any(map(is_unspaced, itertools.islice(frequencies, 10))):
+        return frequencies
+    tokens: Counter[str] = Counter()
+    for word, frequency in itertools.islice(frequencies.items(), 2 * _SAMPLED_WORDS):
+        for token in words_of(word):
+            tokens[token] += frequency  # type: ignore[assignment]
+    total = tokens.total()
+    return {token: frequency / total for token, frequency in tokens.most_common()}
+
+
+@kernel
+def _embed(table: Floats, centre: Floats, pieces: Ints, ends: Ints) -> Embedding:
+    """Blend both spellings of each word, trusting the one in fewer pieces: "Boston", not "b" + "oston"."""
+    count = len(ends) // 2
+    vectors = np.zeros((count, len(centre)), np.float32)
+    weights, name_likeness = np.empty(count, np.float32), np.empty(count, np.int32)
+    spelling = np.empty(len(centre), np.float32)
+    for word in range(count):
+        small = pieces[ends[2 * word] : ends[2 * word + 1]]
+        capital = pieces[ends[2 * word + 1] : ends[2 * word + 2]]
+        name_likeness[word] = np.sign(len(small) - len(capital))
+        share = (0.0, 0.3, 0.9)[name_likeness[word] + 1]
+        weights[word] = (1 - share) * _add_spelling(table, small, 1 - share, spelling, vectors[word])
+        weights[word] += share * _add_spelling(table, capital, share, spelling, vectors[word])
+        _normalise(vectors[word])
+        for axis in range(len(centre)):
+            vectors[word, axis] -= centre[axis]
+        _normalise(vectors[word])
+    return Embedding(vectors, weights, name_likeness)
+
+
+@leaf
+def _add_spelling(table: Floats, pieces: Ints, share: float, spelling: Floats, vector: Floats) -> float:
+    spelling[:] = 0
+    for piece in pieces:
+        for axis in range(len(spelling)):
+            spelling[axis] += table[piece, axis]
+    length = _normalise(spelling)
+    for axis in range(len(spelling)):
+        vector[axis] += np.float32(share) * spelling[axis]
+    return length
+
+
+@leaf
+def _normalise(vector: Floats) -> float:
+    squares = np.float32(1e-12)
+    for axis in range(len(vector)):
+        squares += vector[axis] * vector[axis]
+    length = np.sqrt(squares)
+    for axis in range(len(vector)):
+        vector[axis] /= length
+    return float(length)
