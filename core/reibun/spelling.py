@@ -1,5 +1,6 @@
 """What counts as a safe misspelling: a slip that can't be a different word, a number or a code."""
 
+import itertools
 from collections.abc import Iterator
 
 import regex
@@ -19,6 +20,7 @@ _REAL_WORD = 1.2e-6
 _RARER_BY = 30
 """Frequency lists hold common misspellings too, but far below the words that they miss."""
 _EDGE = 3
+_RESPELLINGS = 8
 
 _SOUND_ALIKE = [
     group.split()
@@ -81,7 +83,7 @@ class Spellings:
             self._counts[word] = count - 1
 
     def corrections(self, word: str) -> list[str]:
-        """The known words that a token in normal form may stand for, best first. None for a known word."""
+        """The known words that a token in normal form may stand for, best first. A known word has none."""
         if word in self._counts or not self._heads or not self._may_be_misspelt(word):
             return []
         frequency = lexicon_for(self._language).frequency
@@ -92,6 +94,14 @@ class Spellings:
         mistyped = self._counts.keys() & self._typos(word)
         safe = [known for known in heard | mistyped if self._is_target(known, own, known in heard)]
         return sorted(safe, key=lambda known: (known not in heard, -frequency(known), known))
+
+    def respellings(self, words: Words) -> list[Words]:
+        """A phrase with its misspelt words corrected, in the few best ways. Empty if it has none."""
+        choices = [self.corrections(word) for word in words]
+        if not any(choices):
+            return []
+        choices = [corrections or [word] for word, corrections in zip(words, choices, strict=True)]
+        return list(itertools.islice(itertools.product(*choices), _RESPELLINGS))
 
     def _may_be_misspelt(self, word: str) -> bool:
         return (

@@ -1,0 +1,60 @@
+"""Which entity type a label has."""
+
+import functools
+from collections.abc import Mapping
+
+import regex
+
+from reibun.phrases.lists import PhraseList
+from reibun.phrases.tally import tally_under
+
+_NAME_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
+_ROLE_WORDS = frozenset(
+    "from to via origin destination source target departure depart arrival arrive return start end old new"
+    " fromloc toloc pickup dropoff".split()
+)
+
+
+@functools.lru_cache(maxsize=4096)
+def name_parts(name: str) -> tuple[str, ...]:
+    """The words of a name such as `toloc.city_name` or `fromCity`."""
+    return tuple(part.casefold() for part in _NAME_PART.findall(name))
+
+
+class LabelTypes:
+    """The types that examples give a label, or else the list that its name points to."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, dict[str, int]] = {}
+
+    def count(self, label: str, entity: str, change: int) -> None:
+        tally_under(self._given, label, entity, change)
+
+    def types_of(self, label: str, lists: Mapping[str, PhraseList]) -> list[str]:
+        """The label's types, the most usual first."""
+        if given := self._given.get(label):
+            return sorted(given, key=lambda entity: (-given[entity], entity))
+        if label in lists:
+            return [label]
+        named = [name for name, phrases in lists.items() if _is_role_of(label, name, phrases)]
+        return [max(named, key=lambda name: (len(name), name), default=label)]
+
+
+def _is_role_of(label: str, name: str, phrases: PhraseList) -> bool:
+    """Whether `label` is the list's name with a role, as `from_city`, `city_2` and `home_city` are.
+
+    A wrong guess must cost nothing, so a type that drops or converts phrases wants a known word for a role:
+    a `shoe_size` need not be one of a closed list of sizes.
+    """
+    parts, wanted = name_parts(label), name_parts(name)
+    if not wanted:
+        return False
+    if parts[-len(wanted) :] == wanted:
+        if not (phrases.closed or phrases.kind):
+            return True
+        role = parts[: -len(wanted)]
+    elif parts[: len(wanted)] == wanted:
+        role = parts[len(wanted) :]
+    else:
+        return False
+    return all(word in _ROLE_WORDS or word.isdigit() for word in role)
