@@ -1,0 +1,64 @@
+"""The service's settings. Each is declared here once, and read from REIBUN_<NAME>."""
+
+import ipaddress
+import os
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+DEFAULT_DB = "reibun.db"
+DEMO_DB = "reibun-demo.db"
+MEBIBYTE = 1 << 20
+
+
+def _setting(default: Any, text: str, *, secret: bool = False, **bounds: float) -> Any:
+    return field(default=default, repr=not secret, metadata={"help": text, **bounds})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """How one service runs. A project's own settings are stored with the project."""
+
+    db: str = _setting(DEFAULT_DB, "A SQLite file, or a sqlite:/// or postgresql:// URL.", secret=True)
+    host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback needs REIBUN_ADMIN_KEY.")
+    port: int = _setting(8000, "The port to listen on. 0 takes a free one.", ge=0, le=65535)
+    workers: int = _setting(1, "Processes that answer requests.", ge=1, le=256)
+    admin_key: str = _setting("", "The key that every request but the probes must bring.", secret=True)
+    max_body_mb: int = _setting(8, "The largest request body, in MiB, other than an import.", ge=1)
+    max_upload_mb: int = _setting(256, "The largest import, in MiB.", ge=1)
+    max_batch: int = _setting(1000, "The most items in one batch.", ge=1)
+    rebuild_after: float = _setting(30.0, "Seconds without a write before edits are folded in.", ge=0)
+    revision_wait: float = _setting(30.0, "Seconds that a request waits for its min_revision.", ge=0)
+
+    @classmethod
+    def load(cls, **given: Any) -> Self:
+        """The defaults, overridden by the environment, overridden by what is given and not None."""
+        # The command line imports this module for its help texts, and should do so quickly.
+        from pydantic import TypeAdapter, ValidationError
+
+        from reibun.errors import faults_of
+        from reibun_app.errors import StartupError
+
+        found = {setting.name: os.environ.get(variable(setting.name), "").strip() for setting in fields(cls)}
+        chosen = {name: value for name, value in found.items() if value}
+        chosen |= {name: value for name, value in given.items() if value is not None}
+        try:
+            return TypeAdapter(cls).validate_python(chosen)
+        except ValidationError as error:
+            faults = "; ".join(map(str, faults_of(error)))
+            raise StartupError(f"Check the options and the REIBUN_* variables. {faults}.") from None
+
+
+def variable(name: str) -> str:
+    return f"REIBUN_{name.upper()}"
+
+
+def help_for(name: str) -> str:
+    setting = Config.__dataclass_fields__[name]
+    return f"{setting.metadata['help']} Default: {variable(name)}, or {setting.default}."
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False

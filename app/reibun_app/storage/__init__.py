@@ -1,0 +1,1 @@
+"""The database: the one truth about every project. Nothing here knows of HTTP or of extraction."""

@@ -1,0 +1,108 @@
+"""Stored examples."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from reibun.examples import Example, settle
+from reibun.tokens import words_of
+from reibun_app.errors import ConflictError, NotFoundError
+from reibun_app.storage.schema import example_tags, examples
+from reibun_app.storage.versions import Changes, Condition, Draft, Snapshot, chunks, document_of
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """What an example must have, all of it, to be found."""
+
+    text: str | None = None
+    intent: str | None = None
+    label: str | None = None
+
+
+def load(snapshot: Snapshot) -> list[Example]:
+    return [Example.model_validate_json(document) for document in snapshot.documents(examples)]
+
+
+def get(snapshot: Snapshot, example_id: str) -> Example:
+    document = snapshot.find(examples, example_id)
+    if document is None:
+        raise NotFoundError(f"There is no example {example_id!r}. An example's id changes with its words.")
+    return Example.model_validate_json(document)
+
+
+def page(snapshot: Snapshot, search: Search, *, offset: int, limit: int) -> tuple[list[Example], int]:
+    """Some of the examples that are found, oldest first, and the number of them all."""
+    conditions = _conditions(search)
+    query = snapshot.select(examples, "document").where(*conditions).order_by(examples.c.id)
+    documents = snapshot.connection.scalars(query.offset(offset).limit(limit))
+    return list(map(Example.model_validate_json, documents)), snapshot.count(examples, *conditions)
+
+
+def save(draft: Draft, given: Iterable[Example], *, replace: bool = False) -> Changes:
+    """Store examples over those with the same ids or, with `replace`, instead of all."""
+    given = list(given)
+    settled = settle(given)
+    in_order = {example.id: settled[example.id] for example in given}
+    rows = {
+        key: {"document": document_of(example.to_dict()), "words": _searchable(example.text)}
+        for key, example in in_order.items()
+    }
+    changes = draft.store(examples, rows, replacing=sa.true() if replace else None)
+    _tag(draft, in_order)
+    return changes
+
+
+def change(draft: Draft, example_id: str, example: Example) -> None:
+    get(draft, example_id)
+    if example.id != example_id:
+        if draft.find(examples, example.id) is not None:
+            raise ConflictError(
+                f"The example {example.id!r} already has these words. Change that one, or delete it first."
+            )
+        draft.remove(examples, [example_id])
+    save(draft, [example])
+
+
+def remove(draft: Draft, example_id: str) -> None:
+    get(draft, example_id)
+    draft.remove(examples, [example_id])
+
+
+def _searchable(text: str) -> str:
+    return " ".join(words_of(text))
+
+
+def _conditions(search: Search) -> list[Condition]:
+    conditions: list[Condition] = [
+        sa.exists().where(
+            example_tags.c.example_id == examples.c.id,
+            example_tags.c.kind == kind,
+            example_tags.c.name == name,
+        )
+        for kind, name in (("intent", search.intent), ("label", search.label))
+        if name is not None
+    ]
+    if search.text:
+        conditions.append(examples.c.words.contains(_searchable(search.text), autoescape=True))
+    return conditions
+
+
+def _tag(draft: Draft, saved: Mapping[str, Example]) -> None:
+    untagged = ~sa.exists().where(example_tags.c.example_id == examples.c.id)
+    query = draft.select(examples, "id", "key").where(examples.c.added == draft.revision, untagged)
+    for rows in chunks(draft.connection.execute(query).all()):
+        tags = [
+            {"example_id": row_id, "kind": kind, "name": name}
+            for row_id, key in rows
+            if key in saved
+            for kind, name in _tags_of(saved[key])
+        ]
+        if tags:
+            draft.connection.execute(example_tags.insert(), tags)
+
+
+def _tags_of(example: Example) -> set[tuple[str, str]]:
+    labels = {("label", span.label) for span in example.spans or ()}
+    return labels | {("intent", name) for name in example.intents or ()}

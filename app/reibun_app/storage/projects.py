@@ -1,0 +1,136 @@
+"""Projects, their settings and their revisions. Every write goes through `revising`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from reibun.settings import Settings
+from reibun_app.errors import NotFoundError
+from reibun_app.storage import schema
+from reibun_app.storage.schema import projects, revisions
+from reibun_app.storage.versions import Changes, Draft, Snapshot, document_of
+
+DEFAULT_PROJECT = "default"
+
+_MOST_ROWS_AS_EDITS = 1000
+"""A larger write is quicker to build than to replay."""
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """Where a project stands."""
+
+    id: int
+    name: str
+    revision: int
+    base: int
+    """The revision whose content is built from scratch. Later writes are replayed on top of it."""
+    next_base: int | None
+    """The base that every process is building in the background, to change over together."""
+
+
+# A deleted project keeps its row, so that its revisions go on rising if its name is used again.
+_HEADS = sa.select(*(projects.c[field.name] for field in fields(Head))).where(~projects.c.deleted)
+
+
+def missing(name: str) -> NotFoundError:
+    return NotFoundError(f"There is no project {name!r}. Create it with PUT /projects/{name}.")
+
+
+def heads(connection: sa.Connection) -> list[Head]:
+    rows = connection.execute(_HEADS)
+    return sorted((Head(*row) for row in rows), key=lambda head: head.name)
+
+
+def head_of(connection: sa.Connection, name: str, *, lock: bool = False) -> Head:
+    query = _HEADS.where(projects.c.name == name)
+    row = connection.execute(query.with_for_update() if lock else query).first()
+    if row is None:
+        raise missing(name)
+    return Head(*row)
+
+
+def latest(connection: sa.Connection, name: str) -> Snapshot:
+    head = head_of(connection, name)
+    return Snapshot(connection, head.id, head.revision, is_latest=True)
+
+
+@contextmanager
+def revising(connection: sa.Connection, name: str, action: str) -> Iterator[Draft]:
+    """Lock a project and draft its next revision. If nothing changes, the draft ends as the old one."""
+    head = head_of(connection, name, lock=True)
+    draft = Draft(connection, head.id, head.revision + 1)
+    yield draft
+    if draft.rows_written == 0:
+        draft.revision = head.revision
+    elif draft.rebase or draft.rows_written > _MOST_ROWS_AS_EDITS:
+        _advance(connection, head, action, base=draft.revision)
+    else:
+        _advance(connection, head, action, base=head.base)
+
+
+def create(connection: sa.Connection, name: str) -> bool:
+    """Make sure that a project exists, and say whether it is new."""
+    insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(projects)
+    statement = (
+        insert.values(name=name, revision=0, base=0, deleted=False)
+        .on_conflict_do_update(index_elements=["name"], set_={"deleted": False}, where=projects.c.deleted)
+        .returning(projects.c.id)
+    )
+    return connection.execute(statement).first() is not None
+
+
+def delete(connection: sa.Connection, name: str) -> int:
+    """Erase a project with its history, and return its last revision. The default one stays, empty."""
+    head = head_of(connection, name, lock=True)
+    for table in (*schema.VERSIONED, revisions):
+        connection.execute(table.delete().where(table.c.project_id == head.id))
+    _advance(connection, head, "delete", base=head.revision + 1)
+    _update(connection, head, deleted=name != DEFAULT_PROJECT)
+    return head.revision + 1
+
+
+def load_settings(snapshot: Snapshot) -> Settings:
+    return Settings.model_validate(json.loads(snapshot.find(schema.settings, "") or "{}"))
+
+
+def change_settings(draft: Draft, given: Settings) -> Changes:
+    """Fields that weren't given keep their values."""
+    stored = load_settings(draft)
+    chosen = stored.model_copy(update=given.model_dump(exclude_unset=True))
+    if chosen == stored:
+        return Changes(unchanged=1)
+    draft.store(schema.settings, {"": {"document": document_of(chosen.model_dump(exclude_unset=True))}})
+    draft.rebase = True
+    return Changes(changed=1)
+
+
+def propose_base(connection: sa.Connection, name: str, replacing: int) -> None:
+    """Have every process build the latest revision, unless another process has seen to that."""
+    head = head_of(connection, name, lock=True)
+    if head.base == replacing and head.next_base is None:
+        _update(connection, head, next_base=head.revision)
+
+
+def adopt_base(connection: sa.Connection, name: str, base: int) -> None:
+    """Change over to a proposed base, unless it was overtaken. Answers may shift, so this is a revision."""
+    head = head_of(connection, name, lock=True)
+    if head.next_base == base:
+        _advance(connection, head, "rebuild", base=base)
+
+
+def _advance(connection: sa.Connection, head: Head, action: str, *, base: int) -> None:
+    number = head.revision + 1
+    next_base = head.next_base if base == head.base else None
+    _update(connection, head, revision=number, base=base, next_base=next_base)
+    record = {"project_id": head.id, "number": number, "base": base, "action": action}
+    connection.execute(revisions.insert(), record | {"created_at": datetime.now(UTC)})
+
+
+def _update(connection: sa.Connection, head: Head, **values: int | None) -> None:
+    connection.execute(projects.update().where(projects.c.id == head.id).values(values))

@@ -1,0 +1,86 @@
+"""The tables. A change here needs a migration in `reibun_migrations`.
+
+Content is versioned. A write never changes a row's content: it marks the row as `removed` at the new
+revision, and adds another. So the content of any revision, and the edits between any two, are queries,
+and a text is stored nowhere but in its own rows.
+"""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+# SQLite numbers only a column that is declared INTEGER.
+_ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+projects = sa.Table(
+    "projects",
+    metadata,
+    sa.Column("id", _ID, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("base", sa.BigInteger, nullable=False),
+    sa.Column("next_base", sa.BigInteger),
+    sa.Column("deleted", sa.Boolean, nullable=False),
+)
+
+revisions = sa.Table(
+    "revisions",
+    metadata,
+    sa.Column("project_id", _ID, sa.ForeignKey("projects.id"), primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("base", sa.BigInteger, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+)
+
+
+def _versioned(name: str, *extras: sa.Column[Any] | sa.Index) -> sa.Table:
+    live, past = sa.text("removed IS NULL"), sa.text("removed IS NOT NULL")
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("id", _ID, primary_key=True),
+        sa.Column("project_id", _ID, sa.ForeignKey("projects.id"), nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("added", sa.BigInteger, nullable=False),
+        sa.Column("removed", sa.BigInteger),
+        # JSON as text, so that both databases give back exactly what they were given.
+        sa.Column("document", sa.Text, nullable=False),
+        *extras,
+        sa.Index(f"{name}_live", "project_id", "key", unique=True, sqlite_where=live, postgresql_where=live),
+        sa.Index(f"{name}_added", "project_id", "added"),
+        sa.Index(f"{name}_removed", "project_id", "removed", sqlite_where=past, postgresql_where=past),
+    )
+
+
+settings = _versioned("settings")
+"""One row: the settings that were set."""
+
+examples = _versioned("examples", sa.Column("words", sa.Text, nullable=False))
+"""An example with its phrase alignments, under its id. `words` is its normalised text, for search."""
+
+entity_types = _versioned("entity_types")
+"""All of a type but its values, under its name."""
+
+entity_values = _versioned(
+    "entity_values",
+    sa.Column("entity", sa.Text, nullable=False),
+    sa.Index("entity_values_entity", "project_id", "entity"),
+)
+"""`[value, synonyms]`."""
+
+thesaurus_rows = _versioned("thesaurus_rows")
+"""`[path, word]`, where an empty category has no word."""
+
+VERSIONED = (settings, examples, entity_types, entity_values, thesaurus_rows)
+
+example_tags = sa.Table(
+    "example_tags",
+    metadata,
+    sa.Column("example_id", _ID, sa.ForeignKey("examples.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+)
+"""The intents and labels of each row of `examples`, to filter by."""
