@@ -1,12 +1,13 @@
 """The distance between words, and between phrases, that every method shares."""
 
 import functools
+import math
 from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
-from reibun.jit import Bytes, Doubles
+from reibun.jit import Bytes
 from reibun.lexicon import lexicon_for
 from reibun.settings import Settings
 from reibun.thesaurus import Thesaurus, distance_at
@@ -15,13 +16,13 @@ from reibun.tokens import Words, is_unspaced
 NEAREST = distance_at(1)
 """The distance between words of one lowest category. Vectors never bring two words nearer."""
 
-MIN_LIKENESS = 0.3
-"""The cosine below which vectors say nothing."""
+MIN_LIKENESS = 30
+"""The cosine, in hundredths, up to which vectors say nothing."""
 
-_VECTOR_SCALE = 400
+_VECTOR_SCALE = 300
 """Vectors are rounded to bytes, so that their products are exact in any order of summation."""
 
-MIN_PRODUCT = round(MIN_LIKENESS * _VECTOR_SCALE**2)
+PRODUCT_PER_LIKENESS = _VECTOR_SCALE**2 // 100
 
 _CACHED = 1 << 14
 
@@ -59,11 +60,11 @@ class WordDistance:
                 row.append(min(paired, above[at + 1] + insertion, row[at] + deletion))
         return row[-1]
 
-    def of_products(self, products: Doubles) -> Doubles:
-        """The distances of words whose vectors have these products, each at least `MIN_PRODUCT`."""
+    def at_likeness(self, likeness: int) -> float:
+        """The distance between words whose vectors have this cosine, in hundredths."""
         unknown = self.settings.unknown_distance
-        nearness = np.minimum((products - MIN_PRODUCT) / (_VECTOR_SCALE**2 - MIN_PRODUCT), 1.0)
-        return unknown - max(unknown - NEAREST, 0.0) * np.sqrt(nearness)
+        nearness = min(max(likeness - MIN_LIKENESS, 0) / (100 - MIN_LIKENESS), 1.0)
+        return unknown - max(unknown - NEAREST, 0.0) * math.sqrt(nearness)
 
     def _words(self, tokens: Words) -> list[Words]:
         return [tokens[first:last] for first, last in pairwise(self.word_edges(tokens))]
@@ -73,8 +74,8 @@ class WordDistance:
             return 0.0
         if (known := self.thesaurus.distance(a, b)) is not None:
             return known
-        product = self.vector(a).astype(np.float64) @ self.vector(b)
-        return float(self.of_products(product)) if product >= MIN_PRODUCT else self.settings.unknown_distance
+        product = int(self.vector(a).astype(np.int32) @ self.vector(b))
+        return self.at_likeness(product // PRODUCT_PER_LIKENESS)
 
     def _vector(self, word: Words) -> Bytes:
         text = ("" if is_unspaced(word[0]) else " ").join(word)

@@ -1,0 +1,109 @@
+"""Sentences in the flat arrays that the kernels read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+
+import numpy as np
+
+from reibun.examples import Example
+from reibun.jit import Bools, Longs
+from reibun.whole.column import Column
+from reibun.whole.recurrence import NEVER, Sentences, as_cost
+from reibun.whole.sentence import Sentence
+from reibun.whole.vocabulary import Vocabulary
+
+EXPECTED_BONUS = as_cost(2.0)
+"""Off the cost of a sentence that has a label or an intent that was asked for."""
+
+SAME_QUESTION_BONUS = as_cost(0.001)
+"""Enough to choose between examples that differ only in what they were the answer to."""
+
+_RANK_DIGITS = 15
+
+
+class Shelf:
+    """Adding appends to the arrays and removing marks a place as empty, so neither reads the rest."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.stored: list[Sentence] = []
+        self.label_numbers: dict[str, int] = {}
+        self.places: dict[str, list[int]] = {}
+        """Where each example's sentences are, by its id."""
+        self._vocabulary = vocabulary
+        self._words, self._word_starts = Column(np.int32), Column(np.int32)
+        self._spans, self._span_starts = Column(np.int32, 3), Column(np.int32)
+        self._ranks, self._biases = Column(np.int64), Column(np.int64)
+        self._tagged: dict[tuple[str, str], Column[np.int32]] = defaultdict(lambda: Column(np.int32))
+        self._word_starts.extend([0])
+        self._span_starts.extend([0])
+
+    def arrays(self) -> Sentences:
+        return Sentences(
+            self._words.filled,
+            self._word_starts.filled,
+            self._spans.filled,
+            self._span_starts.filled,
+            self._ranks.filled,
+        )
+
+    def add(self, sentences: list[Sentence]) -> None:
+        tagged = defaultdict(list)
+        for place, sentence in enumerate(sentences, len(self.stored)):
+            self.places.setdefault(sentence.example.id, []).append(place)
+            for tag in _tags(sentence):
+                tagged[tag].append(place)
+        for tag, places in tagged.items():
+            self._tagged[tag].extend(places)
+        self.stored += sentences
+        words = [word for sentence in sentences for word in sentence.wording.words]
+        self._vocabulary.learn(words)
+        self._words.extend([self._vocabulary.numbers[word] for word in words])
+        _extend_starts(self._word_starts, [len(sentence.wording.words) for sentence in sentences])
+        numbers = self.label_numbers
+        phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
+        self._spans.extend([(*ends, numbers.setdefault(label, len(numbers))) for *ends, label in phrases])
+        _extend_starts(self._span_starts, [len(sentence.phrases) for sentence in sentences])
+        self._ranks.extend([int(sentence.example.id[:_RANK_DIGITS], 16) for sentence in sentences])
+        self._biases.extend([SAME_QUESTION_BONUS if each.example.expected else 0 for each in sentences])
+
+    def remove(self, example: Example) -> None:
+        self._biases.filled[self.places.pop(example.id)] = NEVER
+
+    def biases(self, allowed_intents: Iterable[str] | None, expected: Iterable[str]) -> Longs:
+        """What a request's context adds to each sentence's cost. NEVER rules a sentence out."""
+        biases = self._biases.filled.copy()
+        if expected:
+            is_stored = biases != NEVER
+            biases[self.having("answer to", expected) & is_stored] = -SAME_QUESTION_BONUS
+            is_expected = self.having("label", expected) | self.having("intent", expected)
+            biases[is_expected & is_stored] -= EXPECTED_BONUS
+        if allowed_intents is not None:
+            biases[self.having("some", ["intents"]) & ~self.having("intent", allowed_intents)] = NEVER
+        return biases
+
+    def having(self, kind: str, names: Iterable[str]) -> Bools:
+        """Which sentences have one of these tags."""
+        mask = np.zeros(len(self.stored), np.bool_)
+        for name in names:
+            if (kind, name) in self._tagged:
+                mask[self._tagged[kind, name].filled] = True
+        return mask
+
+
+def _tags(sentence: Sentence) -> set[tuple[str, str]]:
+    example = sentence.example
+    tags = {("label", phrase.label) for phrase in sentence.phrases}
+    tags.update([("intent", name) for name in example.intents or ()])
+    tags.update([("answer to", name) for name in example.expected])
+    if example.intents:
+        tags.add(("some", "intents"))
+    if example.intents is None:
+        tags.add(("unannotated", "intents"))
+    if example.spans is None or example.annotated is not None:
+        tags.add(("unannotated", "spans"))
+    return tags
+
+
+def _extend_starts(starts: Column[np.int32], lengths: list[int]) -> None:
+    starts.extend(list(accumulate(lengths, initial=int(starts.filled[-1])))[1:])
