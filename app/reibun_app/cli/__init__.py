@@ -6,9 +6,13 @@ import typer
 from pydantic import ValidationError
 
 from reibun.errors import InvalidDataError, ReibunError, faults_of
+from reibun_app.cli.check import check
+from reibun_app.cli.convert import convert
 from reibun_app.cli.evaluate import evaluate
 from reibun_app.cli.extract import extract
+from reibun_app.cli.serve import serve
 from reibun_app.cli.terminal import say
+from reibun_app.cli.thesaurus import suggest
 
 app = typer.Typer(
     help="Intents and semantic features from spontaneous speech, by alignment with stored examples.",
@@ -18,8 +22,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(extract)
-app.command()(evaluate)
+for command in serve, extract, evaluate, check, convert:
+    app.command()(command)
+
+thesaurus_commands = typer.Typer(help="Work on a thesaurus.", no_args_is_help=True, rich_markup_mode=None)
+thesaurus_commands.command()(suggest)
+app.add_typer(thesaurus_commands, name="thesaurus")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from reibun import evaluation
 from reibun.errors import InvalidDataError
 from reibun.evaluation.report import Confusion, Report, Score, percent
 from reibun_app.cli import options
-from reibun_app.cli.files import Project, prepare_kernels, read_file, read_project
+from reibun_app.cli.files import Project, check_output, prepare_kernels, read_file, read_project
 from reibun_app.cli.terminal import emit_json, progress_bar, say, show, show_table
 
 _CONFUSIONS_SHOWN = 10
@@ -50,6 +50,8 @@ def evaluate(
     if (test is None) == (folds is None):
         raise BadParameter("Give either --test FILE or --folds N.")
     floors = [_floor(given) for given in fail_under or ()]
+    if html:
+        check_output(html, [examples, test, entities, thesaurus])
     project = read_project(
         examples,
         entities,

@@ -1,16 +1,17 @@
 """Reads the files that a command is given, and makes an extractor of them."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reibun.dataset import DataKind, Dataset
+from reibun.dataset import KIND_NAMES, DataKind, Dataset
 from reibun.errors import InvalidDataError
 from reibun.examples import Example
 from reibun.settings import Settings
-from reibun_app.cli.terminal import progress_bar, say, say_notes
+from reibun_app.cli.terminal import emit, progress_bar, say, say_notes
 
 if TYPE_CHECKING:
     from reibun.extractor import Extractor
@@ -78,7 +79,7 @@ def read_project(
 ) -> Project:
     """Settings that are not None override those in the examples' file."""
     given = {name: value for name, value in settings.items() if value is not None}
-    reading = {"encoding": encoding, "language": given.get("language")}
+    reading: dict[str, Any] = {"encoding": encoding, "language": given.get("language")}
     data = read_file(examples, "examples", format=format, keep_repeats=keep_repeats, **reading)
     chosen = data.settings_with(**given)
     add_files(data, entities, thesaurus, encoding=encoding, language=chosen.language)
@@ -90,3 +91,27 @@ def add_files(data: Dataset, entities: Path | None, thesaurus: Path | None, **re
         data.add_entities(read_file(entities, "entities", **reading).entities)
     if thesaurus:
         data.thesaurus = read_file(thesaurus, "thesaurus", **reading).thesaurus
+
+
+def write_file(data: Dataset, format: str, out: Path | None, *, inputs: Iterable[Path | None]) -> None:
+    """Write to a file, or else to standard output, and say what the format can't hold."""
+    from reibun.formats import FORMATS, export, format_name
+
+    content, notes = export(data, format)
+    chosen = FORMATS[format_name(format)]
+    if not data.kinds & set(chosen.writes):
+        wanted = " or ".join(KIND_NAMES[kind] for kind in chosen.writes)
+        raise InvalidDataError(f"There is nothing to write: {format} holds {wanted}, and the file has none.")
+    if out is not None:
+        check_output(out, inputs)
+        out.write_bytes(content)
+    elif sys.stdout.isatty() and chosen.suffix in (".zip", ".xlsx"):
+        raise InvalidDataError(f"{format} is not text. Name a file for it with --out.")
+    else:
+        emit(content)
+    say_notes(format, notes, in_full=True)
+
+
+def check_output(out: Path, inputs: Iterable[Path | None]) -> None:
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise InvalidDataError(f"{out} is one of the inputs, and would be overwritten. Choose another name.")

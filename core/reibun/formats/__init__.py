@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reibun.dataset import KIND_NAMES, DataKind, Dataset
 from reibun.errors import Fault, InvalidDataError
+from reibun.formats.bundles import folder_files
 from reibun.formats.collector import Collector, TooManyFaultsError
 from reibun.formats.corpus import CORPUS_FORMATS, Utterance, read_corpus
 from reibun.formats.detect import detect
@@ -53,18 +54,7 @@ def read(
     `language` picks one from a file that has several. Examples with the same text are settled into one,
     unless `keep_repeats` is set, as for a test set.
     """
-    source, found = Source(data, name, encoding), Collector(language)
-    if not source.is_zip and not source.text.strip():
-        raise InvalidDataError("The file is empty.")
-    format = format_name(format) if format else detect(source, kind, found.notes)
-    with suppress(TooManyFaultsError), found.at():
-        FORMATS[format].reader(source, found)
-    dataset = found.finish(keep_repeats=keep_repeats)
-    dataset.format = format
-    if not dataset.kinds or (kind and kind not in dataset.kinds):
-        wanted = KIND_NAMES[kind] if kind else "examples, entity lists or thesaurus"
-        raise InvalidDataError([Fault(f"Read as {format}, the file holds no {wanted}."), *dataset.notes])
-    return dataset
+    return _read(Source(data, name, encoding), format, kind, language, keep_repeats)
 
 
 def read_path(
@@ -78,15 +68,11 @@ def read_path(
 ) -> Dataset:
     """Read a file or a folder on this machine, as `read` does."""
     path = Path(path)
-    return read(
-        path.read_bytes(),
-        name=path.name,
-        format=format,
-        encoding=encoding,
-        kind=kind,
-        language=language,
-        keep_repeats=keep_repeats,
-    )
+    if path.is_dir():
+        source = Source(b"", path.name, encoding, folder_files(path))
+    else:
+        source = Source(path.read_bytes(), path.name, encoding)
+    return _read(source, format, kind, language, keep_repeats)
 
 
 def export(dataset: Dataset, format: str) -> Export:
@@ -101,3 +87,23 @@ def export(dataset: Dataset, format: str) -> Export:
 
 def write(dataset: Dataset, format: str) -> bytes:
     return export(dataset, format).data
+
+
+def _read(
+    source: Source, format: str | None, kind: DataKind | None, language: str | None, keep_repeats: bool
+) -> Dataset:
+    found, format = Collector(language), format and format_name(format)
+    is_wrapped = source.is_bundle and len(source.members) == 1 and source.members[0].name != "seq.in"
+    if is_wrapped and format not in ("archive", "dialogflow"):
+        source = source.members[0]
+    if not source.is_bundle and not source.text.strip():
+        raise InvalidDataError("The file is empty.")
+    format = format or detect(source, kind, found.notes)
+    with suppress(TooManyFaultsError), found.at():
+        FORMATS[format].reader(source, found)
+    dataset = found.finish(keep_repeats=keep_repeats)
+    dataset.format = format
+    if not dataset.kinds or (kind and kind not in dataset.kinds):
+        wanted = KIND_NAMES[kind] if kind else "examples, entity lists or thesaurus"
+        raise InvalidDataError([Fault(f"Read as {format}, the file holds no {wanted}."), *dataset.notes])
+    return dataset

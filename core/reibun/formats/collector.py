@@ -12,7 +12,7 @@ from reibun.errors import Fault, InvalidDataError, faults_of
 from reibun.examples import Example, annotation_of, settle
 from reibun.formats.notes import Notes, quoted
 from reibun.settings import Settings
-from reibun.thesaurus import Thesaurus
+from reibun.thesaurus import Row, Thesaurus
 
 MAX_FAULTS = 1_000
 """Reading stops after this many, since a file of the wrong kind has one on every line."""
@@ -30,6 +30,8 @@ class Collector:
         """Which language to take from a file that has several."""
         self.language: str | None = None
         self.examples: list[Example] = []
+        self.entities: dict[str, EntityType] = {}
+        """Whole types. The others are put together entry by entry."""
         self.thesaurus: Thesaurus | None = None
         self.settings: Settings | None = None
         self.declared: set[DataKind] = set()
@@ -59,7 +61,7 @@ class Collector:
         """Add an example. Faults are named by its line or, without one, by its text."""
         with self.at(line or quoted(str(fields.get("text", "")))):
             self.examples.append(Example.model_validate(fields))
-            self._lines.append(None if self._places and line else line)
+            self._lines.append(None if self._places else line)
 
     def add_value(self, entity: str, value: str, synonyms: Iterable[str] = ()) -> None:
         value = value.strip()
@@ -68,7 +70,17 @@ class Collector:
             known.update({phrase: None for phrase in map(str.strip, synonyms) if phrase not in ("", value)})
 
     def add_pattern(self, entity: str, pattern: str) -> None:
-        self._entity(entity).setdefault("patterns", {})[pattern] = None
+        """Add another tool's pattern, unless it is in a dialect or of a size that we don't take."""
+        try:
+            EntityType.model_validate({"patterns": [pattern]})
+        except ValidationError as error:
+            self.notes.leave_out(f"a pattern of {quoted(entity)} ({error.errors()[0]['msg']})")
+        else:
+            self._entity(entity).setdefault("patterns", {})[pattern] = None
+
+    def add_thesaurus(self, rows: Iterable[Row]) -> None:
+        if all_rows := [*(() if self.thesaurus is None else self.thesaurus.rows()), *rows]:
+            self.thesaurus = Thesaurus.from_rows(all_rows)
 
     def describe_entity(self, entity: str, **fields: Any) -> None:
         self._entity(entity).update(fields)
@@ -82,18 +94,20 @@ class Collector:
         if len(winners) < len(examples) and not keep_repeats:
             self._note_repeats(winners)
             examples = [winners[key] for key in dict.fromkeys(example.id for example in examples)]
-        return Dataset(
+        dataset = Dataset(
             examples,
-            entities,
+            self.entities,
             self.thesaurus,
             self.notes.to_list(),
             self.settings,
             language=self.language,
             declared=frozenset(self.declared),
         )
+        dataset.add_entities(entities)
+        return dataset
 
     def _entity(self, name: str) -> dict[str, Any]:
-        return self._entities.setdefault(name, {})
+        return self._entities.setdefault(name.strip(), {})
 
     def _checked_entities(self) -> dict[str, EntityType]:
         return as_entities(

@@ -11,13 +11,14 @@ from reibun.errors import InvalidDataError
 from reibun.fields import Name, Text, storable
 from reibun.formats import jsonl
 from reibun.formats.collector import Collector, TooManyFaultsError
+from reibun.formats.example_table import TEXT_HEADINGS, names_in
 from reibun.formats.grid import Columns, csv_table
 from reibun.formats.source import DEFAULT_ENCODING, Source
 from reibun.tokens import words_of
 
 CORPUS_FORMATS = ("text", "csv", "tsv", "jsonl")
 
-_COLUMNS = Columns({"text": ("utterance", "sentence", "transcript"), "expected": ()}, required=("text",))
+_COLUMNS = Columns({"text": TEXT_HEADINGS, "expected": ()}, required=("text",))
 _SUFFIXES = {".txt": "text", ".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 
 
@@ -66,7 +67,7 @@ def _entries(source: Source, format: str, found: Collector) -> Iterator[tuple[in
             yield line, record.get("text"), record.get("expected") or ()
     elif table := csv_table(source, [_COLUMNS]):
         for row in table.rows(found):
-            yield row.line, row["text"].strip(), re.findall(r"[^\s+,;|][^+,;|]*", row["expected"])
+            yield row.line, row["text"].strip(), names_in(cell) if (cell := row["expected"].strip()) else ()
     else:
         raise InvalidDataError(
             "The table has no column `text`. Add a header, or read it as the format `text`."

@@ -1,12 +1,10 @@
 """Reibun's own entity lists: JSON, or a table with a row for each value."""
 
-import re
-
 from reibun.dataset import Dataset
 from reibun.entities import as_entities
 from reibun.errors import InvalidDataError
 from reibun.formats.collector import Collector
-from reibun.formats.grid import Columns, Table
+from reibun.formats.grid import Columns, Table, items_in
 from reibun.formats.notes import Notes
 from reibun.formats.source import Source, json_file
 
@@ -20,8 +18,9 @@ def read(source: Source, found: Collector) -> None:
     if not isinstance(source.json, dict):
         raise InvalidDataError('Entity lists are a JSON object, such as {"city": {"New York": ["nyc"]}}.')
     found.declared.add("entities")
-    for name, entity in as_entities(source.json).items():
-        found.describe_entity(name, **entity.model_dump())
+    found.entities = as_entities(source.json)
+    if len(found.entities) < len(source.json):
+        raise InvalidDataError("Two entity types have the same name but for spaces or accents. Join them.")
 
 
 def read_table(table: Table, found: Collector) -> None:
@@ -31,7 +30,7 @@ def read_table(table: Table, found: Collector) -> None:
             entity, value = row["entity"].strip(), row["value"].strip()
             if not (entity and value):
                 raise InvalidDataError("The row needs both an entity and a value. Fill them in.")
-            found.add_value(entity, value, re.split(r"[,;|\n、]", row["synonyms"]))
+            found.add_value(entity, value, items_in(row["synonyms"]))
 
 
 def write(dataset: Dataset, notes: Notes) -> bytes:

@@ -15,6 +15,9 @@ from reibun.tokens import normal_form
 
 NumberedRow = tuple[int, list[str]]
 
+MAX_COLUMNS = 100
+TOO_WIDE = f"A table may have {MAX_COLUMNS} columns. Remove the others."
+
 _ROWS_ABOVE_HEADER = 30
 # A spreadsheet runs a cell that starts with one of these as a formula.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
@@ -81,20 +84,27 @@ class Table:
                         "Put quotes around a text that holds the separator, or give the column a heading."
                     )
             else:
-                cells = [*map(_unguarded, cells[:width]), *[""] * (width - len(cells))]
+                cells = [*cells[:width], *[""] * (width - len(cells))]
                 if any(cell.strip() for cell, name in zip(cells, self.header, strict=True) if not name):
                     found.notes.leave_out("a cell in a column with no heading", line)
                 yield Row(line, cells, self.places)
 
     def _check_header(self) -> None:
+        if len(self.header) > MAX_COLUMNS:
+            raise InvalidDataError(TOO_WIDE)
         keys = [heading_key(name) for name in self.header]
-        for at in self.places.values():
-            if keys.count(keys[at]) > 1:
-                raise InvalidDataError(f"Two columns are called {quoted(self.header[at])}. Rename one.")
+        for name, key in zip(self.header, keys, strict=True):
+            if key and keys.count(key) > 1:
+                raise InvalidDataError(f"Two columns are called {quoted(name)}. Rename one.")
 
 
 def heading_key(heading: str) -> str:
     return re.sub(r"[\s_\-*:]", "", normal_form(heading))
+
+
+def items_in(cell: str) -> list[str]:
+    """The items of a list that someone typed. The comma in 1,000 separates nothing."""
+    return [item.strip() for item in re.split(r"(?<!\d),|,(?!\d{3}\b)|[;|\n、，]", cell) if item.strip()]
 
 
 def table_in(rows: Iterable[NumberedRow], kinds: Sequence[Columns]) -> Table | None:
@@ -111,6 +121,8 @@ def table_in(rows: Iterable[NumberedRow], kinds: Sequence[Columns]) -> Table | N
         return None
     _, index, kind, places = max(headers, key=lambda header: header[:3])
     header = [cell.strip() for cell in top[-index][1]]
+    while not header[-1]:
+        header.pop()
     return Table(kinds[-kind], header, places, top[:-index], chain(top[1 - index :], filled))
 
 
@@ -152,7 +164,7 @@ def _csv_rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Num
     line = 1
     try:
         for cells in reader:
-            yield line, cells
+            yield line, [_unguarded(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         advice = 'Close the quotes around the cell, and write a quote inside it as "".'

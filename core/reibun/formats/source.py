@@ -5,12 +5,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
 import jiter
 
 from reibun.errors import Fault, InvalidDataError
+from reibun.formats.bundles import unzipped
 
 DEFAULT_ENCODING = "utf-8-sig"
 
@@ -22,6 +24,8 @@ class Source:
     data: bytes
     name: str = ""
     encoding: str = DEFAULT_ENCODING
+    folder: dict[str, bytes] | None = None
+    """The files by path, where this is a folder."""
 
     @property
     def path(self) -> PurePosixPath:
@@ -32,11 +36,24 @@ class Source:
         return self.path.suffix.lower()
 
     @property
-    def is_zip(self) -> bool:
-        return self.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    def is_bundle(self) -> bool:
+        """Whether this is a folder or a zip."""
+        return self.folder is not None or self.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    @cached_property
+    def members(self) -> list["Source"]:
+        """The files of a folder or a zip, named from the deepest folder that holds them all."""
+        files = unzipped(self.data) if self.folder is None else self.folder
+        layers = zip(*(name.split("/")[:-1] for name in files), strict=False)
+        depth = len(list(takewhile(lambda names: len(set(names)) == 1, layers)))
+        return [Source(files[name], name.split("/", depth)[-1], self.encoding) for name in sorted(files)]
 
     @cached_property
     def text(self) -> str:
+        if self.is_bundle:
+            raise InvalidDataError("This is a zip or a folder, and the format is one of single text files.")
+        if self.data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InvalidDataError("This is an old .xls file, or has a password. Save it as .xlsx or CSV.")
         advice = (
             "Save it as UTF-8, or name its encoding with the option `encoding`, such as cp1252 or utf-16."
         )

@@ -5,12 +5,10 @@ import re
 from reibun.dataset import Dataset
 from reibun.errors import InvalidDataError
 from reibun.formats.collector import Collector
-from reibun.formats.grid import Columns, Table, heading_key, write_csv
+from reibun.formats.grid import Columns, Table, heading_key, items_in, write_csv
 from reibun.formats.notes import Notes, quoted
 from reibun.formats.source import Source, json_file
-from reibun.thesaurus import Thesaurus
-
-ThesaurusRow = tuple[tuple[str, ...], str | None]
+from reibun.thesaurus import Row, Thesaurus
 
 COLUMNS = Columns({"word": ("words", "term", "terms")}, required=("word",))
 
@@ -20,7 +18,7 @@ _STEP = re.compile(r"[/>]")
 
 def read_tree(source: Source, found: Collector) -> None:
     found.declared.add("thesaurus")
-    if source.json:
+    if source.json not in ([], {}):
         found.thesaurus = Thesaurus.from_tree(source.json)
 
 
@@ -32,16 +30,15 @@ def read_table(table: Table, found: Collector) -> None:
     layers = _layer_places(table, found.notes)
     holds_paths = len(layers) == 1 and heading_key(table.header[layers[0]]) in ("path", "category")
     holds_lists = heading_key(table.header[table.places["word"]]).endswith("s")
-    rows: list[ThesaurusRow] = []
+    rows: list[Row] = []
     path: tuple[str, ...] = ()
     for row in table.rows(found):
         with found.at(row.line):
             names = [row.cells[at] for at in layers]
             path = _path_of(_STEP.split(names[0].strip(" /")) if holds_paths else names, path)
-            words = re.split(r"[,;|\n、]", row["word"]) if holds_lists else [row["word"]]
-            rows += [(path, word.strip() or None) for word in words]
-    if rows:
-        found.thesaurus = Thesaurus.from_rows(rows)
+            words = items_in(row["word"]) if holds_lists else [row["word"].strip()]
+            rows += [(path, None), *((path, word) for word in words if word)]
+    found.add_thesaurus(rows)
 
 
 def write_table(dataset: Dataset, notes: Notes) -> bytes:
