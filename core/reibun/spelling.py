@@ -1,5 +1,6 @@
 """What counts as a safe misspelling: a slip that can't be a different word, a number or a code."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ _REAL_WORD = 1.2e-6
 _RARER_BY = 30
 """Frequency lists hold common misspellings too, but far below the words that they miss."""
 _EDGE = 3
+"""A slip leaves this many letters right at one end, or two in a short word."""
 _RESPELLINGS = 8
 
 _SOUND_ALIKE = [
@@ -46,7 +48,8 @@ _SOUND_ALIKE = [
         *("バ ヴァ", "ビ ヴィ", "ベ ヴェ", "ボ ヴォ", "イ ー", "ウ ー", "ア ヤ"),
     )
 ]
-_REWRITES = [pair for one, other in _SOUND_ALIKE for pair in ((one, other), (other, one))]
+_PAIRS = [pair for one, other in _SOUND_ALIKE for pair in ((one, other), (other, one))]
+_REWRITES = {old[0]: [pair for pair in _PAIRS if pair[0][0] == old[0]] for old, _ in _PAIRS}
 _NO_VOWEL = regex.compile(r"[b-df-hj-np-tv-xz]+")
 _SILENT = frozenset("-'.・")
 
@@ -59,7 +62,7 @@ class Spellings:
     """
 
     def __init__(self, language: str) -> None:
-        self._language = language
+        self._language = language.replace("_", "-").partition("-")[0].lower()
         self._classes = word_classes(language)
         self._counts: dict[str, int] = {}
         # These only spare look-ups that would fail, so they needn't shrink when a word is removed.
@@ -74,8 +77,8 @@ class Spellings:
         count = self._counts[word] = self._counts.get(word, 0) + 1
         if count == 1 and len(word) >= _SHORTEST_TARGET and word.isalpha():
             self._letters.update(word)
-            self._heads.add(word[:_EDGE])
-            self._tails.add(word[-_EDGE:])
+            self._heads.update((word[:2], word[:_EDGE]))
+            self._tails.update((word[-2:], word[-_EDGE:]))
 
     def remove(self, word: str) -> None:
         count = self._counts.pop(word, 0)
@@ -84,15 +87,19 @@ class Spellings:
 
     def corrections(self, word: str) -> list[str]:
         """The known words that a token in normal form may stand for, best first. A known word has none."""
-        if word in self._counts or not self._heads or not self._may_be_misspelt(word):
+        if len(word) < _SHORTEST or word in self._counts:
             return []
-        frequency = lexicon_for(self._language).frequency
-        own = frequency(word)
-        if own > _REAL_WORD:
+        edge = _EDGE if len(word) > 2 * _EDGE else 2
+        head, tail = word[:edge], word[-edge:]
+        if (head not in self._heads and tail not in self._tails) or not _may_be_misspelt(
+            word, self._language
+        ):
             return []
         heard = self._counts.keys() & _sound_alikes(word)
-        mistyped = self._counts.keys() & self._typos(word)
-        safe = [known for known in heard | mistyped if self._is_target(known, own, known in heard)]
+        near = heard | (self._counts.keys() & self._typos(word))
+        near = {known for known in near if known.startswith(head) or known.endswith(tail)}
+        frequency = lexicon_for(self._language).frequency
+        safe = [known for known in near if self._is_target(known, frequency(word), known in heard)]
         return sorted(safe, key=lambda known: (known not in heard, -frequency(known), known))
 
     def respellings(self, words: Words) -> list[Words]:
@@ -102,14 +109,6 @@ class Spellings:
             return []
         choices = [corrections or [word] for word, corrections in zip(words, choices, strict=True)]
         return list(itertools.islice(itertools.product(*choices), _RESPELLINGS))
-
-    def _may_be_misspelt(self, word: str) -> bool:
-        return (
-            _SHORTEST <= len(word) <= _LONGEST
-            and word.isalpha()
-            and word not in self._classes
-            and not _NO_VOWEL.fullmatch(word)
-        )
 
     def _is_target(self, known: str, frequency_of_slip: float, sounds_alike: bool) -> bool:
         if not known.isalpha() or self._classes.get(known) in (NUMBER, ORDINAL):
@@ -134,18 +133,30 @@ class Spellings:
                 yield from [before + letter + after for letter in self._letters]
 
 
+@functools.lru_cache(maxsize=1 << 14)
+def _may_be_misspelt(word: str, language: str) -> bool:
+    return (
+        len(word) <= _LONGEST
+        and word.isalpha()
+        and word not in word_classes(language)
+        and not _NO_VOWEL.fullmatch(word)
+        and lexicon_for(language).frequency(word) <= _REAL_WORD
+    )
+
+
 def _sound_alikes(word: str) -> set[str]:
     """The word with one sound spelt another way, or with up to two letters wrongly doubled or left single."""
-    found = {word[:at] + new + word[at + len(old) :] for old, new in _REWRITES for at in _places(old, word)}
+    found = {
+        word[:at] + new + word[at + len(old) :]
+        for at, letter in enumerate(word)
+        for old, new in _REWRITES.get(letter, ())
+        if word.startswith(old, at)
+    }
     if is_unspaced(word):
         return found | {word + "ー", word.removesuffix("ー")}
     singled = {word[:at] + word[at + 1 :] for at in range(1, len(word)) if word[at] == word[at - 1]}
     doubled = {form[: at + 1] + form[at:] for form in (word, *singled) for at in range(1, len(form))}
     return found | singled | doubled
-
-
-def _places(part: str, word: str) -> list[int]:
-    return [at for at in range(len(word)) if word.startswith(part, at)] if part in word else []
 
 
 def joined(words: Words) -> str | None:

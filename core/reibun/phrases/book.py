@@ -53,10 +53,12 @@ class PhraseBook:
         if name not in self._lists.by_name:
             self.set_entity(name, EntityType())
         self._lists.by_name[name].set_values(values)
+        self._meanings = {}
 
     def remove_values(self, name: str, values: Iterable[str]) -> None:
         if name in self._lists.by_name:
             self._lists.by_name[name].remove_values(values)
+        self._meanings = {}
 
     def set_distance(self, distance: WordDistance) -> None:
         self._distance = distance
@@ -121,18 +123,19 @@ class PhraseBook:
 
     def _count(self, examples: Iterable[Example], change: int) -> None:
         # Most phrases come many times, and are cut into words once.
-        phrases: Counter[tuple[str, str | None, str, Sense]] = Counter()
+        phrases: list[tuple[str, str | None, str, Sense]] = []
         for example in examples:
-            spans = example.spans or ()
-            for span in spans:
-                phrases[span.label, span.entity, example.text[span.start : span.end], sense_of(span)] += 1
-            if any(span.group is not None for span in spans):
+            text, has_groups = example.text, False
+            for span in example.spans or ():
+                phrases.append((span.label, span.entity, text[span.start : span.end], sense_of(span)))
+                has_groups |= span.group is not None
+            if has_groups:
                 self._groups.count(example, change)
-        for (label, entity, text, sense), count in phrases.items():
+        for (label, entity, text, sense), count in Counter(phrases).items():
             if entity is not None:
                 self._types.count(label, entity, change * count)
             if label not in self._stored:
-                self._stored[label] = StoredPhrases(label, self._settings.language)
+                self._stored[label] = StoredPhrases(self._settings.language)
             self._stored[label].count(words_of(text), sense, change * count)
             if not self._stored[label]:
                 del self._stored[label]
@@ -151,9 +154,9 @@ class PhraseBook:
         roles = [
             other for other in sorted(self._stored) if other != label and self.entity_of(other) == entity
         ]
-        own = self._stored.get(label) or StoredPhrases(label, self._settings.language)
+        own = self._stored.get(label) or StoredPhrases(self._settings.language)
         stored = [own, *(self._stored[role] for role in roles)]
-        return Meanings(entity, self._lists_for(label, self._lists), stored, self._distance, self._settings)
+        return Meanings(label, entity, self._lists_for(label, self._lists), stored, self._distance)
 
     def _lists_for(self, label: str, lists: Lists) -> dict[str, PhraseList]:
         """The lists that are named for a label or for one of its types."""

@@ -13,6 +13,7 @@ Found = tuple[int, int, str]
 
 _LONGEST_SPLIT = 3
 """The most tokens that a recogniser is taken to make of one word."""
+_HEAD = 3
 
 _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {0x3000: ord(" ")}
 
@@ -32,7 +33,12 @@ class PhraseList:
         self._joined: dict[str, tuple[str, ...]] = {}
         self._first_words: dict[str, int] = {}
         self._lengths: dict[int, int] = {}
+        # How phrases start without their spaces. It only spares look-ups, so it needn't shrink.
+        self._heads: set[str] = set()
         self.set_values(entity.values)
+
+    def __bool__(self) -> bool:
+        return bool(self._synonyms)
 
     def set_values(self, values: Mapping[str, Iterable[str]]) -> None:
         for value, synonyms in values.items():
@@ -62,6 +68,10 @@ class PhraseList:
                 return sorted(values)
         return []
 
+    def phrases_of(self, value: str) -> set[Words]:
+        listed = (value, *self._synonyms[value]) if value in self._synonyms else ()
+        return set(map(words_of, listed)) - {()}
+
     def fits_pattern(self, text: str) -> bool:
         return any(pattern.fullmatch(_plain(text)) for pattern in self.patterns)
 
@@ -72,12 +82,14 @@ class PhraseList:
                     if first + length <= len(words) and words[first : first + length] in self._values:
                         yield first, first + length
 
-    def find_joined(self, wholes: Mapping[str, list[tuple[int, int]]]) -> Iterator[tuple[int, int]]:
-        for whole in self._joined.keys() & wholes.keys():
-            yield from wholes[whole]
-        for whole in self._first_words.keys() & wholes.keys():
-            if (whole,) in self._values:
-                yield from wholes[whole]
+    def find_joined(self, words: Words) -> Iterator[tuple[int, int]]:
+        """Short runs of tokens that are listed with other spaces."""
+        for first, word in enumerate(words):
+            if word[:_HEAD] in self._heads and word.isalpha():
+                for last in range(first + 1, min(first + _LONGEST_SPLIT, len(words)) + 1):
+                    whole = words[last - 1].isalpha() and joined(words[first:last])
+                    if whole and (whole in self._joined or (whole,) in self._values):
+                        yield first, last
 
     def find_patterns(self, tokens: Tokens) -> Iterator[tuple[int, int]]:
         """Matches that are whole words: not "A12" of "XA12" or of "A12B"."""
@@ -96,10 +108,13 @@ class PhraseList:
 
     def _index(self, value: str, change: int) -> None:
         count_word = self._spellings.add if change > 0 else self._spellings.remove
-        for words in {words_of(phrase) for phrase in (value, *self._synonyms[value])} - {()}:
+        for words in self.phrases_of(value):
             _file(self._values, words, value, change)
-            if len(words) > 1 and not is_unspaced(words[0]) and (whole := joined(words)):
-                _file(self._joined, whole, value, change)
+            if not is_unspaced(words[0]) and (whole := joined(words)):
+                if whole[:_HEAD] not in self._heads:
+                    self._heads.update(whole[: length + 1] for length in range(_HEAD))
+                if len(words) > 1:
+                    _file(self._joined, whole, value, change)
             tally(self._first_words, words[0], change)
             tally(self._lengths, len(words), change)
             for word in words:
@@ -124,12 +139,12 @@ class Lists:
         if not self.by_name:
             return set()
         forms = [tokens.words, *self._spellings.respellings(tokens.words)[:1]]
-        wholes = _wholes(tokens.words)
-        found = set()
-        for name, phrases in self.by_name.items():
-            for ranges in (*map(phrases.find, forms), phrases.find_joined(wholes)):
-                found |= {(first, last, name) for first, last in ranges}
-        return found
+        return {
+            (first, last, name)
+            for name, phrases in self.by_name.items()
+            for ranges in (*map(phrases.find, forms), phrases.find_joined(tokens.words))
+            for first, last in ranges
+        }
 
     def find_patterns(self, tokens: Tokens) -> set[Found]:
         return {
@@ -149,17 +164,6 @@ def _file(index: dict[_Key, tuple[str, ...]], key: _Key, value: str, change: int
         index[key] = values[:at] + values[at + 1 :]
     else:
         del index[key]
-
-
-def _wholes(words: Words) -> dict[str, list[tuple[int, int]]]:
-    """Each short run of tokens as one word, with the places where it is."""
-    wholes: dict[str, list[tuple[int, int]]] = {}
-    for first, word in enumerate(words):
-        if word.isalpha():
-            for last in range(first + 1, min(first + _LONGEST_SPLIT, len(words)) + 1):
-                if words[last - 1].isalpha() and (whole := joined(words[first:last])):
-                    wholes.setdefault(whole, []).append((first, last))
-    return wholes
 
 
 def _plain(text: str) -> str:

@@ -23,11 +23,11 @@ def word_class(word: str, language: str) -> int:
 def word_classes(tag: str) -> dict[str, int]:
     language = language_for(tag)
     classes = {word: number for number, table, role in _sources(language) for word in _words(table, role)}
-    if language is language_for("ja"):
+    if language.code == "ja":
         # Its words are several tokens long, so the characters that tell them apart stand for them.
         classes |= dict.fromkeys("火水木金土", WEEKDAY) | dict.fromkeys("時分秒日週月年", UNIT)
         classes |= dict.fromkeys("今明昨来", DAY)
-    for ordinary in _ORDINARY.get(tag[:2].lower(), "").split():
+    for ordinary in _ORDINARY.get(language.code, "").split():
         classes.pop(ordinary, None)
     return classes
 

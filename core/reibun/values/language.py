@@ -38,6 +38,7 @@ class Role(Enum):
 
     MONTH = auto()  # 1 for January
     WEEKDAY = auto()  # 0 for Monday
+    WEEKEND = auto()
     DAY = auto()  # days from today
     SHIFT = auto()  # -1 for "last", 0 for "this", 1 for "next"
     COMING = auto()
@@ -48,6 +49,7 @@ class Role(Enum):
     CURRENCY = auto()  # an index into CURRENCIES
     CENT = auto()  # the same, or -1 where several currencies have it
 
+    RANGE = auto()  # 1 for "from"; at the edge of a phrase it is ignored, and inside it parts two values
     IGNORED = auto()
     UNKNOWN = auto()
 
@@ -58,7 +60,7 @@ MONTH = 30 * DAY
 YEAR = 12 * MONTH
 
 # The middle of each part of the day. Of an hour's two readings, the nearer one is meant.
-AM, MORNING, NOON, AFTERNOON, PM, EVENING, NIGHT = 5.99, 6.9, 12.5, 16.0, 17.99, 19.0, 23.9
+AM, NOON, AFTERNOON, PM, EVENING, NIGHT = 5.99, 12.5, 16.0, 17.99, 19.0, 23.9
 
 CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF", "INR", "CNY", "KRW", "CAD", "AUD")
 USD, EUR, GBP, JPY, CHF, INR, CNY, KRW, CAD, AUD = range(len(CURRENCIES))
@@ -76,6 +78,7 @@ def counted(phrases: str, start: int = 0, step: int = 1) -> dict[str, float]:
 class Language:
     """One table for each reader, since a word such as "second" means different things to them."""
 
+    code: str
     common: Table
     """Numbers, and words that change no value. Every reader knows these."""
     counts: Table
@@ -85,7 +88,8 @@ class Language:
     clock: Table
     calendar: Table
     money: Table
-    decimal_comma: bool = False
+    decimal_mark: str | None = "."
+    """None where it isn't known, so that "1.000" can't be read."""
     compounds: bool = False
     """Whether a long number is written as one word."""
     half_counts_to: bool = False

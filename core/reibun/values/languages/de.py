@@ -31,6 +31,7 @@ _WEEKDAYS = counted("montag, dienstag, mittwoch, donnerstag, freitag, samstag, s
 _DAY_PARTS = ("morgen", "vormittag", "mittag", "nachmittag", "abend", "nacht")
 
 LANGUAGE = Language(
+    code="de",
     common={
         Role.NUMBER: {"null": 0, "eins": 1, "zwo": 2, **_ONES, **_TEENS, **_FROM_TWENTY}
         | {"anderthalb|eineinhalb": 1.5},
@@ -48,7 +49,8 @@ LANGUAGE = Language(
         Role.FRACTION: {f"halb|einhalb|{_declined('halb')}": 0.5, "viertel": 0.25, "dreiviertel": 0.75},
         Role.AND: "und",
         Role.POINT: "komma",
-        Role.IGNORED: "der|die|das|den|dem|des|am|um|im|ab|von|vom|bis|zum|zur|für|seit|gegen|etwa|ungefähr"
+        Role.RANGE: {"ab": 1, "von|vom|bis|für|seit": 0},
+        Role.IGNORED: "der|die|das|den|dem|des|am|um|im|zum|zur|gegen|etwa|ungefähr"
         "|circa|ca|so|genau|bitte|äh|ähm|hm",
     },
     counts={Role.MINUS: "minus", Role.IGNORED: "person|personen|leute|gäste|stück|nummer|prozent|grad|mal"},
@@ -90,7 +92,7 @@ LANGUAGE = Language(
         Role.PAST: "nach",
         Role.TO: "vor",
         Role.DAY_PART: {
-            "morgens|am morgen|heute morgen|früh|vormittag|vormittags": base.MORNING,
+            "morgens|am morgen|heute morgen|früh|vormittag|vormittags": base.AM,
             "mittags": base.NOON,
             "nachmittag|nachmittags": base.AFTERNOON,
             "abend|abends": base.EVENING,
@@ -119,6 +121,7 @@ LANGUAGE = Language(
             _declined("nächst"): 1,
             _declined("übernächst"): 2,
         },
+        Role.WEEKEND: "wochenende",
         Role.COMING: _declined("kommend"),
         Role.EDGE: {"anfang": 0, "ende": 1},
         Role.IGNORED: "in|früh|vormittag|mittag|nachmittag|abend|nacht",
@@ -136,7 +139,7 @@ LANGUAGE = Language(
         },
         Role.CENT: {"cent|cents": -1, "rappen": base.CHF, "pence": base.GBP},
     },
-    decimal_comma=True,
+    decimal_mark=",",
     compounds=True,
     half_counts_to=True,
 )

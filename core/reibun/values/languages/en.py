@@ -15,6 +15,7 @@ _UNITS = {
 _ZERO = {"oh|o": 0}
 
 LANGUAGE = Language(
+    code="en",
     common={
         Role.NUMBER: {
             **counted("zero|nought, one, two, three, four, five, six, seven, eight, nine, ten"),
@@ -37,14 +38,16 @@ LANGUAGE = Language(
         Role.FRACTION: {"half": 0.5, "quarter": 0.25, "three quarters": 0.75},
         Role.AND: "and",
         Role.POINT: "point",
-        Role.IGNORED: "the|of|at|on|for|from|by|until|till|til|to|since|about|around|approximately|roughly"
-        "|exactly|just|ish|or so|please|uh|um|er|erm|hmm|'s|starting",
+        Role.RANGE: {"from": 1, "to|until|till|til|for|by|since": 0},
+        Role.IGNORED: "the|of|at|on|about|around|approximately|roughly"
+        "|exactly|just|ish|or so|please|uh|um|er|erm|hmm|'s|starting|onwards",
     },
     counts={
         Role.MINUS: "minus|negative",
         Role.SCALE: {"k": 1e3},
         Role.NUMBER: {"single": 1, "half a dozen": 6},
-        Role.IGNORED: "people|person|persons|guests|of us|number|percent|per cent|degree|degrees|times",
+        Role.IGNORED: "people|person|persons|guest|guests|adult|adults|attendees|participants|passengers"
+        "|of us|seats|items|pieces|number|percent|per cent|degree|degrees|times",
     },
     digits={Role.NUMBER: _ZERO, Role.REPEAT: {"double": 2, "triple|treble": 3}, Role.IGNORED: "dash|hyphen"},
     letters={
@@ -65,8 +68,8 @@ LANGUAGE = Language(
     },
     durations={
         Role.UNIT: {**_UNITS, "night|nights": base.DAY, "fortnight|fortnights": 2 * base.WEEK},
-        Role.AGO: "ago|back|earlier",
-        Role.LATER: "in|within|later|from now|from today|'s time|' time|time",
+        Role.AGO: "ago|back|earlier|before",
+        Role.LATER: "in|within|after|later|from now|from today|'s time|' time|time",
         Role.IGNORED: "long",
     },
     clock={
@@ -74,11 +77,10 @@ LANGUAGE = Language(
         Role.UNIT: {"minute|minutes|min|mins": base.MINUTE},
         Role.OCLOCK: "o'clock|oclock|o clock|hours|h|sharp",
         Role.PAST: "past|after",
-        Role.TO: "to|before|till|til",
+        Role.TO: "to|before",
         Role.DAY_PART: {
-            "am|a.m.|a.m|a m": base.AM,
+            "am|a.m.|a.m|a m|morning": base.AM,
             "pm|p.m.|p.m|p m": base.PM,
-            "morning": base.MORNING,
             "afternoon": base.AFTERNOON,
             "evening": base.EVENING,
             "night|tonight": base.NIGHT,
@@ -107,6 +109,7 @@ LANGUAGE = Language(
         },
         Role.UNIT: {name: length for name, length in _UNITS.items() if length >= base.WEEK},
         Role.SHIFT: {"last|previous|past|this past": -1, "this|current": 0, "next|following": 1},
+        Role.WEEKEND: "weekend",
         Role.COMING: "coming|this coming|upcoming",
         Role.EDGE: {"start|beginning": 0, "end": 1},
         Role.IGNORED: "in|during|morning|afternoon|evening|night",

@@ -8,6 +8,7 @@ _DAYS_IN_KANA = counted(
 )
 
 LANGUAGE = Language(
+    code="ja",
     common={
         Role.NUMBER: counted(
             "〇|零|ゼロ|ぜろ|れい, 一|いち, 二, 三|さん, 四|よん, 五, 六|ろく, 七|なな|しち, 八|はち, 九|きゅう"
@@ -17,8 +18,9 @@ LANGUAGE = Language(
         Role.ORDINAL_SUFFIX: "番目|つ目|個目|回目|人目|件目",
         Role.FRACTION: {"半": 0.5},
         Role.POINT: "点",
-        Role.IGNORED: "の|に|で|は|を|が|も|と|から|より|まで|頃|ごろ|ころ|くらい|ぐらい|ほど|程度|約|だいたい"
-        "|ちょうど|です|ですね|えー|えーと|えっと|あの|あのー",
+        Role.RANGE: "から|より|まで|と",
+        Role.IGNORED: "の|に|で|は|を|が|も|頃|ごろ|ころ|くらい|ぐらい|ほど|程度|約|だいたい"
+        "|ちょうど|だけ|です|ですね|えー|えーと|えっと|あの|あのー",
     },
     counts={
         Role.MINUS: "マイナス",
@@ -31,7 +33,7 @@ LANGUAGE = Language(
         Role.IGNORED: "人|名|様|名さま|つ|個|枚|本|台|冊|件|回|杯|匹|階|番|歳|度|人前|パーセント",
     },
     digits={
-        Role.NUMBER: {"まる|マル": 0, "に|にー": 2, "ご|ごー": 5},
+        Role.NUMBER: {"まる|マル": 0, "にー": 2, "ご|ごー": 5},
         Role.IGNORED: "ー|ハイフン|番",
     },
     letters={
@@ -62,7 +64,7 @@ LANGUAGE = Language(
         Role.DAY_PART: {
             "午前|am": base.AM,
             "午後|pm": base.PM,
-            "朝|今朝|早朝": base.MORNING,
+            "朝|今朝|早朝": base.AM,
             "昼|お昼": base.NOON,
             "夕方|晩|今晩": base.EVENING,
             "夜|今夜|深夜|夜中|昨夜": base.NIGHT,
@@ -83,6 +85,7 @@ LANGUAGE = Language(
         ),
         Role.UNIT: {"週": base.WEEK},
         Role.SHIFT: {"先々": -2, "先|去|昨|前の|この前の": -1, "今|この": 0, "来": 1, "再来": 2},
+        Role.WEEKEND: "週末",
         Role.COMING: "次の|今度の",
         Role.EDGE: {"初め|頭": 0, "末": 1},
         Role.IGNORED: "朝|昼|夕方|夜|晩|午前|午前中|午後",

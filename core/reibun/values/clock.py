@@ -1,0 +1,123 @@
+"""Times of day."""
+
+from datetime import time
+from typing import NamedTuple
+
+from reibun.tokens import Words
+from reibun.values.durations import moment_after, read_step
+from reibun.values.language import Language, Role
+from reibun.values.numerals import Term
+from reibun.values.readings import Context, Reading, direction_of
+from reibun.values.terms import roles_of, terms_of, without
+
+_MIDDLE_OF_DAY = 12.9
+"""Where nothing else says, 7 to 11 are in the morning and 12 to 6 after it."""
+
+
+class _Dial(NamedTuple):
+    """An hour, and the seconds after or before it."""
+
+    hour: float
+    seconds: float = 0
+    is_definite: bool = False
+
+
+def read_time(words: Words, context: Context) -> Reading | None:
+    if times := times_on_clock(words, context):
+        return Reading([*times])
+    if roles_of(terms_of(words, context.language, "clock")) == [Role.NOW]:
+        return Reading([context.now.time()], is_relative=True)
+    step = read_step(words, context.language)
+    if step is None or step.days or step.months:
+        return None
+    return Reading([moment_after(context.now, step).time()], True, direction_of(step.seconds))
+
+
+def times_on_clock(words: Words, context: Context) -> list[time]:
+    """One time, or both where the half of the day isn't said."""
+    terms = terms_of(words, context.language, "clock")
+    day_parts = [term.number for term in terms if term.role is Role.DAY_PART]
+    terms = tuple(term for term in without(terms, Role.DAY_PART) if term.text not in (":", ".", ","))
+    dial = _counted_from_hour(terms, context.language)
+    if dial is None or dial.hour not in range(25):
+        return []
+    hours = [dial.hour % 12, dial.hour % 12 + 12]
+    if day_parts and dial.hour <= 12:
+        hours = [min(hours, key=lambda hour: _hours_apart(hour, day_parts[0]))]
+    elif dial.is_definite or not 0 < dial.hour <= 12:
+        hours = [dial.hour]
+    usual = context.usual_hours or (_MIDDLE_OF_DAY,)
+    hours.sort(key=lambda hour: -sum(1 / (1 + _hours_apart(hour, other) ** 2) for other in usual))
+    seconds = [round(hour * 3600 + dial.seconds) % 86_400 for hour in hours]
+    return [time(second // 3600, second // 60 % 60, second % 60) for second in seconds]
+
+
+def _hours_apart(one: float, other: float) -> float:
+    return min((one - other) % 24, (other - one) % 24)
+
+
+def _counted_from_hour(terms: tuple[Term, ...], language: Language) -> _Dial | None:
+    """ "Ten to three" and 三時十分前, or a plain time."""
+    links = [at for at, term in enumerate(terms) if term.role in (Role.PAST, Role.TO)]
+    if not links:
+        return _plain(terms, language)
+    link = links[-1]
+    if link == 0:
+        return _plain(terms[1:], language)
+    if links[0] == 0:
+        return _counted_from_hour(terms[1:], language)
+    if link == len(terms) - 1:
+        dial, minutes = _plain(terms[:2], language), _minutes(terms[2:-1])
+    else:
+        dial, minutes = _plain(terms[link + 1 :], language), _minutes(terms[:link])
+    if dial is None or minutes is None:
+        return None
+    return dial._replace(seconds=dial.seconds + minutes * (60 if terms[link].role is Role.PAST else -60))
+
+
+def _minutes(terms: tuple[Term, ...]) -> float | None:
+    match roles_of(terms):
+        case [Role.FRACTION]:
+            return terms[0].number * 60
+        case [Role.NUMBER, Role.UNIT] if terms[0].number < 60:
+            return terms[0].number
+        case [Role.NUMBER] if terms[0].number in range(5, 30, 5):  # "Two to four" is two times.
+            return terms[0].number
+    return None
+
+
+def _plain(terms: tuple[Term, ...], language: Language) -> _Dial | None:
+    numbers = [term for term in terms if term.role is Role.NUMBER]
+    match roles_of(terms):
+        case [Role.NAMED_HOUR]:
+            return _Dial(terms[0].number, is_definite=True)
+        case [Role.NUMBER, Role.NAMED_HOUR] | [Role.NUMBER, Role.OCLOCK, Role.NAMED_HOUR]:  # twelve noon
+            return _Dial(terms[-1].number, is_definite=True) if terms[0].number == 12 else None
+        case [Role.NUMBER, Role.OCLOCK, Role.FRACTION]:
+            return _Dial(terms[0].number, terms[2].number * 3600)
+        case [Role.FRACTION, Role.NUMBER] | [Role.FRACTION, Role.NUMBER, Role.OCLOCK]:
+            return _Dial(terms[1].number, (terms[0].number - language.half_counts_to) * 3600)
+        case [Role.NUMBER, Role.OCLOCK, Role.NUMBER] | [Role.NUMBER, Role.OCLOCK, Role.NUMBER, Role.UNIT]:
+            return _digital([numbers[0].digits, numbers[1].digits.zfill(2)])
+        case [*roles] if numbers and roles[len(numbers) :] in ([], [Role.OCLOCK]):
+            is_whole = all(
+                term.role is Role.NUMBER and term.number % 1 == 0 for term in terms[: len(numbers)]
+            )
+            return _digital([number.digits for number in numbers]) if is_whole else None
+    return None
+
+
+def _digital(groups: list[str]) -> _Dial | None:
+    """Hours, minutes and seconds as a digital clock shows them, from "9:05", "nine oh five" or "0905"."""
+    fields: list[str] = []
+    for group in groups:
+        if fields and fields[-1] == "0" and len(group) != 2:
+            fields[-1] += group
+        else:
+            fields.append(group)
+    is_military = len(fields) == 1 and len(fields[0]) in (3, 4)
+    hour, *rest = (fields[0][:-2], fields[0][-2:]) if is_military else fields
+    if len(hour) > 2 or len(rest) > 2 or any(len(field) != 2 or int(field) > 59 for field in rest):
+        return None
+    seconds = sum(int(field) * unit for field, unit in zip(rest, (60, 1), strict=False))
+    return _Dial(int(hour), seconds, hour.startswith("0"))

@@ -1,0 +1,190 @@
+"""How a label's values are read and written, as its examples show it or its type declares it."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from typing import NamedTuple
+
+from pydantic import JsonValue
+
+from reibun.entities import Kind
+from reibun.tokens import Words
+from reibun.values.forms import STYLES, Form, default_form, forms_giving, look_alike
+from reibun.values.kinds import KINDS, kind_of, unknown_words
+from reibun.values.language import Language
+from reibun.values.readers import read
+from reibun.values.readings import ANY_TIME, Context, Direction, Period, Reading
+from reibun.values.repairs import repaired
+from reibun.values.slips import corrected
+
+_LONG_AGO = 10
+"""Years. A date that far back is no booking that has since gone by."""
+_CLEAR_MAJORITY = 0.75
+_PAST_NAMES = frozenset(("birth", "birthdate", "born", "dob", "since"))
+_FORM_ORDER = {pair: at for at, pair in enumerate((kind, style) for kind in KINDS for style in STYLES[kind])}
+
+
+class Sample(NamedTuple):
+    """A stored phrase, and its value if the example gives one."""
+
+    words: Words
+    value: JsonValue
+
+
+class Resolved(NamedTuple):
+    values: list[JsonValue]
+    is_relative: bool
+
+
+@dataclass(frozen=True)
+class Convention:
+    """The forms to try in turn. A label without any keeps its text."""
+
+    language: Language
+    forms: tuple[Form, ...] = ()
+    carriers: frozenset[str] = frozenset()
+    """Words that the examples leave out of their values, as the "floor" of "ninth floor"."""
+    direction: Direction | None = None
+    usual_hours: tuple[float, ...] = ()
+
+    def resolve(self, words: Words, now: datetime, replaced: Sequence[Words] = ()) -> Resolved | None:
+        """A phrase's values. `replaced` holds what was said in its place before, the earliest first."""
+        context = Context(self.language, now, self.direction, self.usual_hours)
+        said = [tuple(word for word in phrase if word not in self.carriers) for phrase in (*replaced, words)]
+        for form in self.forms:
+            meant = functools.reduce(functools.partial(_repaired, form.kind, context), said)
+            reading = read(meant, form.kind, context) or read(
+                corrected(meant, self.language), form.kind, context
+            )
+            values = [form.write(value) for value in reading.values] if reading else []
+            if reading and None not in values:
+                return Resolved(
+                    [v for at, v in enumerate(values) if v not in values[:at]], reading.is_relative
+                )
+        return None
+
+
+def _repaired(kind: Kind, context: Context, old: Words, new: Words) -> Words:
+    return repaired(old, new, kind, context)
+
+
+def infer(
+    samples: Sequence[Sample],
+    language: Language,
+    name: Iterable[str] = (),
+    kind: Kind | None = None,
+    direction: Direction | None = None,
+) -> Convention:
+    """The convention that gives the stored values, or else the default one for the phrases' kind.
+
+    `name` holds the words of the label's name, which settle what its phrases leave open.
+    """
+    if kind == "text":
+        return Convention(language)
+    context, name = Context(language, ANY_TIME), frozenset(name)
+    valued = [sample for sample in samples if sample.value is not None]
+    convention = _from_values(valued, [kind] if kind else KINDS, context)
+    if not convention.forms and kind is None and 2 * len(valued) <= len(samples):
+        kind = kind_of([sample.words for sample in samples if sample.value is None], name, context)
+    if not convention.forms and kind:
+        convention = replace(convention, forms=(default_form(kind),))
+    readings = [
+        (reading, form, sample)
+        for sample in samples
+        for form in convention.forms
+        if form.kind in ("date", "time", "datetime") and (reading := read(sample.words, form.kind, context))
+    ]
+    direction = direction or _direction([reading for reading, _, _ in readings], name)
+    return replace(convention, direction=direction, usual_hours=_usual_hours(readings))
+
+
+def _from_values(samples: list[Sample], kinds: Sequence[Kind], context: Context) -> Convention:
+    """Cover the stored values with few forms, one of a kind, and keep them if they get few others wrong."""
+    unexplained = [(sample, _explanations(sample, kinds, context)) for sample in samples]
+    forms: list[Form] = []
+    carriers: set[str] = set()
+    while form := _best_form([found for _, found in unexplained], {form.kind for form in forms}):
+        forms.append(form)
+        carriers.update(word for _, found in unexplained if form in found for word in found[form].carriers)
+        unexplained = [(sample, found) for sample, found in unexplained if form not in found]
+    convention = Convention(context.language, tuple(forms), frozenset(carriers))
+    wrong = sum(convention.resolve(sample.words, context.now) is not None for sample, _ in unexplained)
+    right = len(samples) - len(unexplained)
+    is_sound = right >= _CLEAR_MAJORITY * (right + wrong) and (not carriers or 2 * right > len(samples))
+    return convention if is_sound else Convention(context.language)
+
+
+class _Explanation(NamedTuple):
+    weight: float
+    carriers: frozenset[str]
+
+
+def _explanations(sample: Sample, kinds: Sequence[Kind], context: Context) -> dict[Form, _Explanation]:
+    """The forms that make a stored phrase's value of it. A relative value can only look right."""
+    found: dict[Form, _Explanation] = {}
+    unknown = unknown_words(sample.words, context.language)
+    for kind in kinds:
+        reading, carriers = read(sample.words, kind, context), frozenset[str]()
+        if reading is None and unknown and kind != "spelled":
+            reading = read(tuple(word for word in sample.words if word not in unknown), kind, context)
+            carriers = unknown
+        if reading and reading.is_relative:
+            found |= dict.fromkeys(_lookalikes(sample.value, kind, reading), _Explanation(0.8, carriers))
+        for value in reading.values if reading else ():
+            forms = forms_giving(sample.value, kind, value)
+            found |= dict.fromkeys(forms, _Explanation(1, carriers))
+    return found
+
+
+def _lookalikes(stored: JsonValue, kind: Kind, reading: Reading) -> Iterator[Form]:
+    value = reading.values[0]
+    for style in STYLES[kind]:
+        written = Form(kind, style).write(value)
+        if look_alike(written, stored) and _is_same_edge(style, stored, value):
+            yield Form(kind, style)
+
+
+def _is_same_edge(style: str, stored: JsonValue, value: object) -> bool:
+    """Whether a month that is stored as one day is stored as the end of it that the style writes."""
+    if not isinstance(value, Period) or (value.last - value.first).days < 27:
+        return True
+    day = stored.get("day") if isinstance(stored, dict) else str(stored)[-2:]
+    return style == "iso" or style.startswith("first") == (day in (1, "01"))
+
+
+def _best_form(explanations: list[dict[Form, _Explanation]], taken: set[Kind]) -> Form | None:
+    weights: Counter[Form] = Counter()
+    for found in explanations:
+        for form, (weight, carriers) in found.items():
+            # One value with a number in it, or one phrase with another word, may be chance.
+            is_bold = carriers or (form.around and (form.around[0] or form.around[2]))
+            weights[form] += round(weight * (7 if is_bold else 10))
+    able = [form for form, weight in weights.items() if weight > 7 and form.kind not in taken]
+    return min(
+        able, key=lambda form: (-weights[form], _FORM_ORDER.get(form[:2], 0), form.around or ()), default=None
+    )
+
+
+def _direction(readings: list[Reading], name: frozenset[str]) -> Direction | None:
+    if not name.isdisjoint(_PAST_NAMES):
+        return "past"
+    votes = Counter(reading.direction for reading in readings if reading.direction)
+    for reading in readings:
+        first = reading.values[0]
+        if isinstance(first, Period) and first.last.year < ANY_TIME.year - _LONG_AGO:
+            votes["past"] += 1
+    return next((way for way, count in votes.items() if count >= _CLEAR_MAJORITY * votes.total() > 0), None)
+
+
+def _usual_hours(readings: list[tuple[Reading, Form, Sample]]) -> tuple[float, ...]:
+    """The hours that the examples chose for ambiguous times or, failing any, those that they name outright."""
+    chosen, named = [], []
+    for reading, form, sample in readings:
+        times = [value for value in reading.values if isinstance(value, time | datetime)]
+        if reading.direction is None and len(times) == 1:
+            named.append(times[0].hour)
+        else:
+            chosen += [at.hour for at in times if form.write(at) == sample.value]
+    return tuple(sorted(chosen or named))

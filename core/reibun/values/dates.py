@@ -1,0 +1,188 @@
+"""Dates, alone and with a time of day."""
+
+import calendar
+import contextlib
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+
+from reibun.tokens import Words
+from reibun.values.calendar_fields import Fields, fields_of
+from reibun.values.clock import read_time, times_on_clock
+from reibun.values.durations import day_after, moment_after, nominal_seconds, read_step
+from reibun.values.readings import Context, Direction, Duration, Period, Reading, direction_of
+from reibun.values.terms import terms_of
+
+_SATURDAY = 5
+_YEARS_TO_LEAP = 8
+_SHARED_WORDS = 3
+"""The most tokens that serve both a date and a time, as "this evening" does in "this evening at eight"."""
+_POINTERS = ("days_ahead", "weeks_ahead", "months_ahead", "years_ahead", "shift")
+
+
+def read_date(words: Words, context: Context) -> Reading | None:
+    if reading := _on_calendar(words, context):
+        return reading
+    if step := read_step(words, context.language):
+        day = moment_after(context.now, step).date()
+        return Reading([Period(day, day)], True, direction_of(nominal_seconds(step)))
+    return next(_stepped_from_date(words, context), None)
+
+
+def read_datetime(words: Words, context: Context) -> Reading | None:
+    """A moment, or only a date where no time is said."""
+    step = read_step(words, context.language)
+    if step and step.seconds:
+        return Reading([moment_after(context.now, step)], True, direction_of(step.seconds))
+    reading = read_time(words, context)
+    if reading and reading.is_relative:
+        return Reading([context.now], is_relative=True)
+    if combined := next(_date_with_time(words, context), None):
+        return combined
+    is_year = len(words) == 1 and words[0].startswith(("19", "20")) and len(words[0]) == 4
+    return _nearest_moments(words, context) if reading and not is_year else read_date(words, context)
+
+
+def _date_with_time(words: Words, context: Context) -> Iterator[Reading]:
+    for day_words, time_words in _divisions(words):
+        if (times := times_on_clock(time_words, context)) and (reading := read_date(day_words, context)):
+            # A bare number is part of the time, not a day of the month.
+            if any(not word[0].isdecimal() and word not in ":." for word in day_words) or len(day_words) > 2:
+                days = [period.first for period in _periods(reading) if period.first == period.last]
+                moments = [datetime.combine(day, at, context.now.tzinfo) for day in days for at in times]
+                if moments:
+                    yield reading._replace(values=[*moments])
+
+
+def _divisions(words: Words) -> Iterator[tuple[Words, Words]]:
+    """Ways to cut a phrase into a date and a time, in either order, those with a long date first."""
+    for length in range(len(words) - 1, 0, -1):
+        rest = len(words) - length
+        for shared in range(min(length, _SHARED_WORDS), -1, -1):
+            for day_words, common, time_words in (
+                (words[:length], words[length - shared : length], words[length - shared :]),
+                (words[rest:], words[rest : rest + shared], words[: rest + shared]),
+            ):
+                if not any(word[0].isdecimal() for word in common):
+                    yield day_words, time_words
+
+
+def _nearest_moments(words: Words, context: Context) -> Reading:
+    now, way = context.now, -1 if context.direction == "past" else 1
+    today = [datetime.combine(now.date(), at, now.tzinfo) for at in times_on_clock(words, context)]
+    return Reading([at + timedelta(way) if (at - now) * way < timedelta(0) else at for at in today], True)
+
+
+def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
+    """ "A week from Monday" and "Monday in a week"."""
+    for cut in range(1, len(words)):
+        for start, rest in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
+            step = read_step(rest, context.language)
+            if step and not step.seconds and (reading := _on_calendar(start, context)):
+                period = _periods(reading)[0]
+                if period.first == period.last:
+                    day = day_after(period.first, step)
+                    yield Reading(
+                        [Period(day, day)], reading.is_relative, direction_of(nominal_seconds(step))
+                    )
+
+
+def _periods(reading: Reading) -> list[Period]:
+    return [value for value in reading.values if isinstance(value, Period)]
+
+
+def _on_calendar(words: Words, context: Context) -> Reading | None:
+    options = fields_of(terms_of(words, context.language, "calendar"), context.language.month_first)
+    ranked = [periods for fields in options if (periods := _place(fields, context))]
+    if not ranked:
+        return None
+    fields = options[0]
+    periods = [periods[0] for periods in ranked] + ranked[0][1:]
+    if "edge" in fields:
+        periods = [Period(period[fields["edge"]], period[fields["edge"]]) for period in periods]
+    pointer = next((fields[name] for name in _POINTERS if name in fields), "coming" in fields)
+    return Reading([*dict.fromkeys(periods)], "year" not in fields, direction_of(pointer))
+
+
+def _place(fields: Fields, context: Context) -> list[Period]:
+    today, said = context.now.date(), fields.keys()
+    if "days_ahead" in fields:
+        day = today + timedelta(fields["days_ahead"])
+        agrees = (
+            fields.get("day", day.day) == day.day and fields.get("weekday", day.weekday()) == day.weekday()
+        )
+        return [Period(day, day)] if agrees and said <= {"days_ahead", "day", "month", "weekday"} else []
+    if not said.isdisjoint(("year", "month", "day", "months_ahead", "years_ahead")):
+        is_too_vague = "weekend" in said or "weeks_ahead" in said or ("weekday" in said and "day" not in said)
+        return [] if is_too_vague else _by_number(fields, today, context.direction)
+    monday = today - timedelta(today.weekday()) + timedelta(weeks=fields.get("weeks_ahead", 0))
+    if "weekday" not in fields and "weekend" not in fields:
+        return [Period(monday, monday + timedelta(6))] if "weeks_ahead" in fields else []
+    first = monday + timedelta(fields.get("weekday", _SATURDAY))
+    weeks = [0] if "weeks_ahead" in fields else _weeks_meant(fields, (first - today).days, context.direction)
+    length = timedelta("weekday" not in fields)
+    return [Period(first + timedelta(weeks=week), first + timedelta(weeks=week) + length) for week in weeks]
+
+
+def _weeks_meant(fields: Fields, ahead: int, direction: Direction | None) -> list[int]:
+    """The weeks, counted from this one, in which a weekday may be meant that is `ahead` days from today."""
+    coming, past = int(ahead <= 0), -int(ahead >= 0)
+    is_now = ahead == 0 or (ahead == -1 and "weekday" not in fields)
+    match fields.get("shift"):
+        case None if "coming" in fields:
+            return [coming]
+        case None if is_now:
+            other = -1 if direction == "past" else 1
+            return [other, 0] if "weekday" in fields else [0, other]
+        case None:
+            return {"future": [coming], "past": [past], None: [coming, past]}[direction]
+        case 0:
+            return [0] if is_now else [past, 0] if direction == "past" else [coming, 0]
+        case -1:
+            return [past, -1]
+        case 1:
+            return [1, coming]
+    return [fields["shift"]]
+
+
+def _by_number(fields: Fields, today: date, direction: Direction | None) -> list[Period]:
+    year, month, day = fields.get("year"), fields.get("month"), fields.get("day")
+    if year is not None and year < 100:
+        year += 2000 if 2000 + year <= today.year + (0 if direction == "past" else 20) else 1900
+    if "years_ahead" in fields:
+        year = today.year + fields["years_ahead"]
+    if "months_ahead" in fields:
+        shifted = day_after(today, Duration(fields["months_ahead"], 0, 0))
+        return [] if year or month else _existing([(shifted.year, shifted.month)], day)
+    if year is not None:
+        if month is None:
+            return [Period(date(year, 1, 1), date(year, 12, 31))] if day is None else []
+        return _existing([(year, month)], day)
+    if month is None:
+        near = [day_after(today, Duration(step, 0, 0)) for step in range(-2, 3)]
+        months = [(other.year, other.month) for other in near]
+    else:
+        months = [(today.year + step, month) for step in range(-_YEARS_TO_LEAP, _YEARS_TO_LEAP + 1)]
+    return _nearest(_existing(months, day), fields, today, direction)
+
+
+def _nearest(periods: list[Period], fields: Fields, today: date, direction: Direction | None) -> list[Period]:
+    """The next or the last of a recurring date, or both if nothing says which."""
+    shift = fields.get("shift", int("coming" in fields))
+    if shift > 0:
+        return [period for period in periods if period.first > today][shift - 1 : shift]
+    if shift < 0:
+        return [period for period in periods[::-1] if period.last < today][-shift - 1 : -shift]
+    coming = [period for period in periods if period.last >= today][:1]
+    past = [period for period in periods if period.first <= today][-1:]
+    on_weekday = [period for period in coming + past if period.first.weekday() == fields.get("weekday")]
+    return on_weekday or {"future": coming, "past": past, None: coming + past}[direction]
+
+
+def _existing(months: list[tuple[int, int]], day: int | None) -> list[Period]:
+    """That day of each month that has it, or the whole months."""
+    periods = []
+    for year, month in months:
+        with contextlib.suppress(ValueError):
+            first, last = (1, calendar.monthrange(year, month)[1]) if day is None else (day, day)
+            periods.append(Period(date(year, month, first), date(year, month, last)))
+    return periods

@@ -1,0 +1,86 @@
+"""Lengths of time, and steps of such a length from another time."""
+
+import calendar
+from datetime import UTC, date, datetime, timedelta
+
+from reibun.tokens import Words
+from reibun.values.language import DAY, MONTH, Language, Role
+from reibun.values.numerals import Term
+from reibun.values.readings import Context, Duration, Reading
+from reibun.values.terms import lexer_for, roles_of, terms_of, without
+
+
+def read_duration(words: Words, context: Context) -> Reading | None:
+    length = _length(without(terms_of(words, context.language, "durations"), Role.LATER))
+    return Reading([length]) if length else None
+
+
+def read_step(words: Words, language: Language) -> Duration | None:
+    """ "In an hour", "three days ago" or the "a week from" of "a week from Monday", with its sign."""
+    terms = terms_of(words, language, "durations")
+    signs = {1 if term.role is Role.LATER else -1 for term in terms if term.role in (Role.LATER, Role.AGO)}
+    if lexer_for(language, "durations").entries.get(words[-1:]) == (Role.RANGE, 1):
+        signs.add(1)
+    length = _length(without(terms, Role.LATER, Role.AGO)) if len(signs) == 1 else None
+    if length is None:
+        return None
+    sign = signs.pop()
+    return Duration(sign * length.months, sign * length.days, sign * length.seconds)
+
+
+def nominal_seconds(length: Duration) -> float:
+    return length.months * MONTH + length.days * DAY + length.seconds
+
+
+def day_after(day: date, step: Duration) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + step.months, 12)
+    day_of_month = min(day.day, calendar.monthrange(year, month + 1)[1])
+    return date(year, month + 1, day_of_month) + timedelta(step.days)
+
+
+def moment_after(moment: datetime, step: Duration) -> datetime:
+    """Days keep the time on the clock, and hours really pass, even where the clocks change between."""
+    moved = datetime.combine(day_after(moment.date(), step), moment.timetz())
+    return (moved.astimezone(UTC) + timedelta(seconds=step.seconds)).astimezone(moment.tzinfo)
+
+
+def _length(terms: tuple[Term, ...]) -> Duration | None:
+    counts = _counts([term for term in without(terms, Role.AND) if term.text not in ("-", ",", ".")])
+    if not counts:
+        return None
+    months, part_of_month = divmod(sum(n * unit for unit, n in counts.items() if unit >= MONTH), MONTH)
+    in_days = part_of_month + sum(n * unit for unit, n in counts.items() if DAY <= unit < MONTH)
+    days, part_of_day = divmod(in_days, DAY)
+    seconds = part_of_day + sum(n * unit for unit, n in counts.items() if unit < DAY)
+    return Duration(int(months), int(days), round(seconds, 3))
+
+
+def _counts(terms: list[Term]) -> dict[float, float] | None:
+    """How many of each unit there are. Units must come from the largest down."""
+    counts: dict[float, float] = {}
+    pending: list[Term] = []
+    for term in terms:
+        if term.role is not Role.UNIT:
+            pending.append(term)
+            continue
+        count = _count(tuple(pending))
+        if count is None or (counts and term.number >= min(counts)):
+            return None
+        counts[term.number], pending = count, []
+    match roles_of(tuple(pending)):
+        case []:
+            return counts
+        case [Role.FRACTION] if counts:  # an hour and a half
+            return counts | {min(counts): counts[min(counts)] + pending[0].number}
+        case [Role.NUMBER] if list(counts) == [3600] and pending[0].number < 60:  # one hour thirty
+            return counts | {60: pending[0].number}
+    return None
+
+
+def _count(terms: tuple[Term, ...]) -> float | None:
+    match roles_of(terms):
+        case [Role.ARTICLE]:
+            return 1
+        case [Role.NUMBER | Role.FRACTION] | [Role.FRACTION, Role.ARTICLE]:
+            return terms[0].number
+    return None

@@ -1,0 +1,102 @@
+"""A phrase as a row of terms: words looked up in a language's tables, with each number in one piece."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from reibun.tokens import Words, words_of
+from reibun.values.language import CURRENCIES, EUR, GBP, INR, JPY, KRW, USD, Language, Role, Table
+from reibun.values.numerals import Term, compose, numeral_terms
+
+Section = Literal["counts", "digits", "letters", "durations", "clock", "calendar", "money"]
+
+_PUNCTUATION: Table = {Role.SEPARATOR: ":|.|,|/|-", Role.IGNORED: '!|?|、|。|・|(|)|"|…'}
+_SYMBOLS: dict[Section, Table] = {
+    "counts": {Role.IGNORED: "%|#|°|+"},
+    "money": {
+        Role.CURRENCY: {"$": USD, "€": EUR, "£": GBP, "¥": JPY, "₹": INR, "₩": KRW}
+        | {code: at for at, code in enumerate(CURRENCIES)}
+    },
+}
+_WITH_DECIMALS = ("counts", "durations", "money")
+
+
+class Lexer:
+    """Looks words up in the tables that one reader needs."""
+
+    def __init__(self, language: Language, section: Section) -> None:
+        self._language = language
+        self._has_decimals = section in _WITH_DECIMALS
+        tables = (_PUNCTUATION, _SYMBOLS.get(section, {}), language.common, getattr(language, section))
+        self.entries = {words: (role, number) for table in tables for words, role, number in _entries(table)}
+        self._longest: dict[str, int] = {}
+        for words in sorted(self.entries, key=len):
+            self._longest[words[0]] = len(words)
+        parts = [w[0] for w, (role, _) in self.entries.items() if len(w) == 1 and role in _COMPOUND_PARTS]
+        self._compound_part = re.compile("|".join(sorted(parts, key=len, reverse=True)))
+
+    def terms(self, words: Words) -> list[Term]:
+        """The terms that bear on the value."""
+        terms = [term for term in compose(list(self.look_up(words))) if term.role is not Role.IGNORED]
+        while terms and terms[0].role is Role.RANGE:
+            del terms[0]
+        while terms and terms[-1].role is Role.RANGE:
+            del terms[-1]
+        return terms
+
+    def look_up(self, words: Words) -> Iterator[Term]:
+        """The longest entry at each place."""
+        at = 0
+        while at < len(words):
+            if words[at][0].isdecimal():
+                found = numeral_terms(words, at, self._language.decimal_mark, self._has_decimals)
+            else:
+                found = self._entry_at(words, at) or self._compound_at(words, at)
+            found = found or [Term(Role.UNKNOWN, 0, words[at], at, at + 1)]
+            yield from found
+            at = found[-1].last
+
+    def _entry_at(self, words: Words, at: int) -> list[Term]:
+        for last in range(min(at + self._longest.get(words[at], 0), len(words)), at, -1):
+            if entry := self.entries.get(words[at:last]):
+                return [Term(*entry, words[at] if entry[0] is Role.SEPARATOR else "", at, last)]
+        return []
+
+    def _compound_at(self, words: Words, at: int) -> list[Term]:
+        parts = self._compound_part.findall(words[at]) if self._language.compounds else []
+        if "".join(parts) != words[at]:
+            return []
+        return [Term(*self.entries[part,], "", at, at + 1) for part in parts]
+
+
+_COMPOUND_PARTS = (Role.NUMBER, Role.ORDINAL, Role.SCALE, Role.ORDINAL_SCALE, Role.AND, Role.FRACTION)
+
+lexer_for = functools.cache(Lexer)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def terms_of(words: Words, language: Language, section: Section) -> tuple[Term, ...]:
+    return tuple(lexer_for(language, section).terms(words))
+
+
+@functools.cache
+def vocabulary(language: Language) -> frozenset[str]:
+    """Every token that any reader knows."""
+    lexers = [lexer_for(language, section) for section in get_args(Section)]
+    return frozenset(word for lexer in lexers for words in lexer.entries for word in words)
+
+
+def without(terms: tuple[Term, ...], *roles: Role) -> tuple[Term, ...]:
+    return tuple(term for term in terms if term.role not in roles)
+
+
+def roles_of(terms: tuple[Term, ...]) -> list[Role]:
+    return [term.role for term in terms]
+
+
+def _entries(table: Table) -> Iterator[tuple[Words, Role, float]]:
+    for role, listed in table.items():
+        for phrases, number in ({listed: 0} if isinstance(listed, str) else listed).items():
+            for phrase in phrases.split("|"):
+                yield words_of(phrase), role, number
