@@ -20,7 +20,7 @@ class Settings(BaseModel):
     deletion: float = Field(3.0, ge=0, le=1000, description="The penalty for an example's word left unsaid.")
     insertion: float = Field(5.0, ge=0, le=1000, description="The penalty for skipping a word of the input.")
     unknown_distance: float = Field(
-        5.0, ge=0, le=1000, description="The distance between an unknown word and any other."
+        4.0, ge=0, le=1000, description="The distance between an unknown word and any other."
     )
     threshold: float = Field(
         3.0, ge=0, le=1000, description="The distance per word above which a whole example doesn't match."

@@ -12,10 +12,10 @@ from reibun.tokens import Words, words_of
 CategoryPath = tuple[str, ...]
 Row = tuple[CategoryPath, str | None]
 
-MAX_DISTANCE = 8.0
-"""Between words that share no category: what deleting one and inserting the other costs by default."""
+MAX_DISTANCE = 6.0
+"""Between words that share no category. To know that they are unrelated is worse than not to know."""
 
-_HALFWAY_HEIGHT = 4
+_HALFWAY_HEIGHT = 3
 _NODE_KEYS = {"name", "words", "children"}
 _TOO_DEEP = f"A thesaurus may have {MAX_THESAURUS_DEPTH} layers of categories. Flatten this branch."
 

@@ -46,11 +46,7 @@ def skipped(said: Wording, links: list[Link], insertion: float) -> list[Match]:
 
 def _step(said: Wording, link: Link, pairing: Pairing) -> Step:
     move, first, last, stored_first, stored_last, cost = pairing
-    labels = (
-        phrase.label
-        for phrase in link.sentence.phrases
-        if phrase.first < stored_last and stored_first < phrase.last
-    )
+    labels = (phrase.label for phrase in link.sentence.phrases if pairing.is_in(phrase))
     start, end = said.offsets(first, last)
     if first == last == link.first:
         start = end = said.offsets(first, first + 1)[0]

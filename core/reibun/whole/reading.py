@@ -37,7 +37,7 @@ class Reading:
         self._search = Search(self._shelf, store.vocabulary, self._said, phrases, store.distance.settings)
         self._biases = self._shelf.biases(allowed_intents, expected)
         self._unannotated = {kind: self._shelf.having("unannotated", [kind]) for kind in ("intents", "spans")}
-        self._detector = Detector(self._said, store.usage, store.distance)
+        self._detector = Detector(self._said, store.usage, store.distance, expected)
 
     def alignment(self, *, explain: bool) -> Alignment:
         links = self._search.best(self._biases, chained=self._chained)
@@ -46,7 +46,7 @@ class Reading:
         if for_spans is not links:
             detections = _completed(self._detector.detect(links), links, detections)
         claims = [self._claim(link) for link in for_intents]
-        alignment = Alignment(parts_of(self._said, claims, detections))
+        alignment = Alignment(parts_of(self._said, claims, detections, self._store.usage))
         if explain:
             used = {(link.first, link.last, link.place): link for link in (*links, *for_intents, *for_spans)}
             alignment.matches = self._matches(list(used.values()), detections)

@@ -28,6 +28,10 @@ class Pairing(NamedTuple):
     stored_last: int
     cost: float
 
+    def is_in(self, phrase: Phrase) -> bool:
+        """Whether the move takes words of a phrase of the sentence, or inserts a word between two."""
+        return phrase.first < self.stored_last and self.stored_first < phrase.last
+
 
 class Link(NamedTuple):
     """A range of the input's words, aligned with one sentence."""

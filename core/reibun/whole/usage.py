@@ -10,8 +10,10 @@ from reibun.whole.sentence import Sentence
 
 _Key = TypeVar("_Key", bound=Hashable)
 
-OTHER = 0.5
-PRIOR_W = 0.5
+_OTHER_LABEL = 0.5
+"""How much a use inside another label's phrase says for this label."""
+
+_PRIOR_USES = 0.5
 
 
 class Usage:
@@ -21,6 +23,7 @@ class Usage:
         self._uses: Counter[Words] = Counter()
         self._in_phrases: Counter[Words] = Counter()
         self._in_label: Counter[tuple[Words, str]] = Counter()
+        self._beside_label: Counter[tuple[int, Words, str]] = Counter()
         self._labels_of_phrase: dict[tuple[Words, ...], Counter[str]] = {}
         self._labels_of_entity: dict[str, Counter[str]] = {}
         self._intent_uses: Counter[Words] = Counter()
@@ -35,6 +38,8 @@ class Usage:
             phrase = tuple(words[first:last])
             _tally(self._in_phrases, phrase, change)
             _tally(self._in_label, [(word, label) for word in phrase], change)
+            beside = [(side, words[at], label) for side, at in sides_of(first, last) if 0 <= at < len(words)]
+            _tally(self._beside_label, beside, change)
             _tally(self._labels_of_phrase.setdefault(phrase, Counter()), [label], change)
         for span in example.spans or ():
             _tally(
@@ -56,17 +61,25 @@ class Usage:
     def labels_of_phrase(self, words: Iterable[Words]) -> dict[str, int]:
         return dict(self._labels_of_phrase.get(tuple(words), {}))
 
+    def stands_beside(self, side: int, word: Words, label: str) -> bool:
+        return (side, word, label) in self._beside_label
+
     def belonging(self, word: Words, label: str, prior: float) -> float:
         """From 0 to 1: the share of a word's uses that are inside the label's phrases, or partly others'."""
         inside, anywhere = self._in_label[word, label], self._in_phrases[word]
         uses = max(self._uses[word], anywhere)
-        return (inside + OTHER * (anywhere - inside) + PRIOR_W * prior) / (uses + PRIOR_W)
+        return (inside + _OTHER_LABEL * (anywhere - inside) + _PRIOR_USES * prior) / (uses + _PRIOR_USES)
 
     def support(self, words: Iterable[Words], intent: str) -> float:
         """How strongly some words point to an intent: more, as examples with them have it more often."""
         base = (self._intents[intent] + 0.5) / (self._intents[None] + 1)
         shares = ((self._with_intent[word, intent] + base) / (self._intent_uses[word] + 1) for word in words)
         return sum(share * math.log(share / base) for share in shares if share > base)
+
+
+def sides_of(first: int, last: int) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Each side of a phrase, with the place of its neighbour there."""
+    return (-1, first - 1), (1, last)
 
 
 def _tally(counts: Counter[_Key], keys: Iterable[_Key], change: int) -> None:
