@@ -1,0 +1,157 @@
+"""The default method: alignment proposes, and each phrase is judged by all of its mentions together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from reibun.bootstrap.contexts import Contexts
+from reibun.bootstrap.corpus import END, Corpus, Mentions, Phrases
+from reibun.bootstrap.evidence import Cover, Evidence, damped
+from reibun.bootstrap.features import meanings, mention_features, phrase_features
+from reibun.bootstrap.judge import judges
+from reibun.bootstrap.proposals import best_of, best_spans, price_list
+from reibun.bootstrap.records import Entry, Finding, Pattern, State, TypeState
+from reibun.bootstrap.wording import spell
+from reibun.jit import Bools, Doubles
+from reibun.tokens import Words
+
+MAX_ROUNDS = 20
+
+_ADMITTED = 0.6
+_KEPT = 0.4
+_LABELLED = 0.4
+_SAMPLED = 40
+_FEWEST_ADDED = 4
+_FEWEST_JUDGED = 400
+_MOST_JUDGED = 10_000
+_SHOWN_WORDS = 2
+
+
+class Guarded:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._contexts = corpus, Contexts(corpus)
+
+    def search(self, state: State, name: str, shard: int, shards: int) -> list[Finding]:
+        """The phrases of this shard that the list's patterns fit best."""
+        kind = state.types[name]
+        if not _is_growing(state, kind):
+            return []
+        phrases = self._listed(kind)
+        known = self._corpus.mentions(phrases, _SAMPLED)
+        weights = damped(_trust(kind.entries), phrases.counts, known)
+        prices = price_list(self._contexts, known, weights, self._contexts.answers(name, _SAMPLED))
+        found = best_spans(self._contexts, prices, shard, shards, _wanted(kind))
+        return list(map(tuple, found.tolist()))
+
+    def propose(self, state: State, name: str, findings: list[Finding]) -> TypeState:
+        """Judge the findings and the list itself. Drop what no longer fits, and add the best of the rest."""
+        kind = state.types[name]
+        if not _is_growing(state, kind):
+            return kind
+        pool = self._pool(state, kind, findings)
+        phrases = self._corpus.find([entry.words for entry in kind.entries] + pool)
+        trust = np.append(_trust(kind.entries), np.zeros(len(pool)))
+        is_seed = np.append(_are_seeds(kind.entries), np.zeros(len(pool), np.bool_))
+        evidence = Evidence(self._contexts, name, phrases, trust, self._cover(state), _SAMPLED)
+        scores = self.judge_phrases(evidence, is_seed)
+        old, new = np.split(scores.round(4), [len(kind.entries)])
+        rescored = [
+            Entry(words=entry.words, score=score, round=entry.round) if entry.round else entry
+            for entry, score in zip(kind.entries, old.tolist(), strict=True)
+        ]
+        # A list at most doubles in a round, so that the surest phrases get to judge the rest.
+        room = max(_FEWEST_ADDED, len(kind.entries)) if state.round < MAX_ROUNDS - 1 else 0
+        added = [
+            Entry(words=pool[index], score=new[index], round=state.round + 1)
+            for index in np.argsort(-new, kind="stable")[:room]
+            if new[index] >= _ADMITTED
+        ]
+        entries = (*(entry for entry in rescored if entry.score >= _KEPT), *added)
+        dropped = (*kind.dropped, *(entry.words for entry in rescored if entry.score < _KEPT))
+        return kind.model_copy(update={"entries": entries, "dropped": dropped})
+
+    def mentions(self, state: State, name: str) -> Mentions:
+        """The mentions of listed phrases whose contexts bear the type out."""
+        kind = state.types[name]
+        evidence = Evidence(
+            self._contexts, name, self._listed(kind), _trust(kind.entries), self._cover(state), None
+        )
+        return evidence.mentions.where(self.judge_mentions(evidence, _are_seeds(kind.entries)) >= _LABELLED)
+
+    def patterns(self, state: State, name: str, labelled: Mentions) -> tuple[list[Pattern], list[list[str]]]:
+        """The contexts of the labelled mentions, and for each entry those of its own that most others share."""
+        corpus = self._corpus
+        offsets = np.arange(_SHOWN_WORDS)
+        around = np.hstack(
+            [labelled.start[:, None] - _SHOWN_WORDS + offsets, labelled.end[:, None] + offsets]
+        )
+        repeats = corpus.repeats[corpus.utterance_at(labelled.start)].tolist()
+        fillers: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+        for words, entry, count in zip(
+            corpus.words[around].tolist(), labelled.phrase.tolist(), repeats, strict=True
+        ):
+            fillers[tuple(words)][entry] += count
+        patterns, best = [], [list[str]() for _ in state.types[name].entries]
+        for words, counts in sorted(
+            fillers.items(), key=lambda item: (-len(item[1]), -item[1].total(), item[0])
+        ):
+            text = spell(
+                [*self._shown(words[:_SHOWN_WORDS]), f"<{name}>", *self._shown(words[_SHOWN_WORDS:])]
+            )
+            patterns.append(Pattern(entity=name, pattern=text, count=counts.total(), phrases=len(counts)))
+            for entry in counts:
+                best[entry].append(text)
+        return patterns, best
+
+    def judge_phrases(self, evidence: Evidence, is_seed: Bools) -> Doubles:
+        judge = judges()["phrase"]
+        return judge.chance(judge.drive(phrase_features(evidence, is_seed)))
+
+    def judge_mentions(self, evidence: Evidence, is_seed: Bools) -> Doubles:
+        judge, (own, shared) = judges()["mention"], mention_features(evidence, is_seed)
+        return judge.chance(judge.drive(own) + judge.drive(shared)[evidence.mentions.phrase])
+
+    def _listed(self, kind: TypeState) -> Phrases:
+        return self._corpus.find([entry.words for entry in kind.entries])
+
+    def _cover(self, state: State) -> Cover:
+        listed = [entry.words for kind in state.types.values() for entry in kind.entries]
+        return Cover.of(self._corpus.mentions(self._corpus.find(listed)))
+
+    def _pool(self, state: State, kind: TypeState, findings: list[Finding]) -> list[Words]:
+        """The best findings of all shards, without those whose case is closed."""
+        seeds = [entry.words for other in state.types.values() for entry in other.entries if not entry.round]
+        closed = {*seeds, *kind.rejected, *kind.dropped, *(entry.words for entry in kind.entries)}
+        best = best_of(np.array(findings, np.int64).reshape(-1, 3), _wanted(kind)).tolist()
+        return [
+            words for start, size, _ in best if (words := self._corpus.words_at(start, size)) not in closed
+        ]
+
+    def _shown(self, words: Sequence[int]) -> list[str]:
+        """Words, with the start of an utterance as `^`, or as what had been asked for."""
+        corpus = self._corpus
+        return [
+            corpus.vocabulary[word]
+            if word >= 0
+            else "^" + "".join(f"[{n}?]" for n in corpus.questions[END - 1 - word])
+            for word in words
+            if word != END
+        ]
+
+
+def _is_growing(state: State, kind: TypeState) -> bool:
+    return any(entry.round == state.round for entry in kind.entries)
+
+
+def _wanted(kind: TypeState) -> int:
+    judged = min(_FEWEST_JUDGED + 2 * len(kind.entries), _MOST_JUDGED)
+    return judged + len(kind.entries) + len(kind.rejected) + len(kind.dropped)
+
+
+def _trust(entries: Sequence[Entry]) -> Doubles:
+    return np.array([entry.score for entry in entries])
+
+
+def _are_seeds(entries: Sequence[Entry]) -> Bools:
+    return np.array([entry.round == 0 for entry in entries])
