@@ -129,6 +129,7 @@ def test_massive_spans_land_on_the_plain_text():
     dataset = read(jsonl(row))
     assert (dataset.examples[0].text, dataset.language) == (row["utt"], "ja-JP")
     assert phrases(dataset.examples[0]) == [("明日", "date"), ("九時", "time")]
+    assert read([row]).examples == dataset.examples
     assert "Line 1: Without its marks" in refusal(jsonl(row | {"utt": "別の文"}))
 
 

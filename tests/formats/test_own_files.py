@@ -73,12 +73,24 @@ def test_another_encoding_is_refused_until_it_is_named(encoding):
         ('{"text": "\\ud83d"}', "not valid JSON"),
         ('{"city": {"Oslo": []},\n "city": {"Rome": []}}', "duplicate key"),
         ("[" * 100_000, "not valid JSON"),
+        ('{"city": {"Oslo": ["a"], "Oslo ": []}}', "same but for spaces"),
+        ('{\n"city": [] // ours\n}', "// ours"),
+        ('```json\n{"text": "a"}\n```', "code fence"),
         ("just words", "option `format`"),
     ],
     ids=lambda given: given[:20],
 )
 def test_a_file_that_would_lose_or_corrupt_data_is_refused(content, cause):
     assert cause in refusal(content)
+
+
+@pytest.mark.parametrize("slip", ["Book_trip", "book trip", "book_trip.", "ｂｏｏｋ_trip"])
+def test_names_that_differ_by_a_slip_are_reported(slip):
+    assert "are two intents" in notes(read(jsonl(example("a", "book_trip"), example("b", slip))))
+
+
+def test_accents_typed_in_two_ways_name_one_entity_type():
+    assert lists(read("entity,value\ncafé,a\ncafe\u0301,b\n")) == {"café": {"a": [], "b": []}}
 
 
 def test_reading_a_hopeless_file_stops_early():

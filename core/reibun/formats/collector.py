@@ -1,5 +1,7 @@
 """Gathers what a reader finds, with every fault, and makes a dataset of it."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +15,7 @@ from reibun.examples import Example, annotation_of, settle
 from reibun.formats.notes import Notes, quoted
 from reibun.settings import Settings
 from reibun.thesaurus import Row, Thesaurus
+from reibun.tokens import normal_form
 
 MAX_FAULTS = 1_000
 """Reading stops after this many, since a file of the wrong kind has one on every line."""
@@ -89,6 +92,7 @@ class Collector:
         entities = self._checked_entities() if not self.faults else {}
         if self.faults:
             raise InvalidDataError(self.faults)
+        self._note_like_names(entities)
         winners = settle(self.examples)
         examples = self.examples
         if len(winners) < len(examples) and not keep_repeats:
@@ -107,7 +111,7 @@ class Collector:
         return dataset
 
     def _entity(self, name: str) -> dict[str, Any]:
-        return self._entities.setdefault(name.strip(), {})
+        return self._entities.setdefault(unicodedata.normalize("NFC", name.strip()), {})
 
     def _checked_entities(self) -> dict[str, EntityType]:
         return as_entities(
@@ -132,6 +136,17 @@ class Collector:
                 self.faults.append(Fault(f"In {where}: {fault.message}"))
             else:
                 self.faults.append(Fault(fault.message, found_on))
+
+    def _note_like_names(self, entities: Iterable[str]) -> None:
+        """Names are exact, so `Greet` beside `greet` is a second intent, and most likely a slip."""
+        intents = {name for example in self.examples for name in example.intents or ()}
+        labels = {span.label for example in self.examples for span in example.spans or ()}
+        for what, names in ("intents", intents), ("labels", labels), ("entity types", entities):
+            seen: dict[str, str] = {}
+            for name in sorted(names):
+                other = seen.setdefault(re.sub(r"[\s_.\-]", "", normal_form(name)), name)
+                if other != name:
+                    self.notes.add(f"{other!r} and {name!r} are two {what}. For one, spell them alike.")
 
     def _note_repeats(self, winners: Mapping[str, Example]) -> None:
         for example, line in zip(self.examples, self._lines, strict=True):

@@ -112,6 +112,8 @@ def _object_on(line: str) -> dict[str, Any] | None:
 
 
 def _foreign_format(document: Any) -> str | None:
+    if isinstance(document, list) and document and isinstance(document[0], dict):
+        return "massive" if "annot_utt" in document[0] else None
     if not isinstance(document, dict):
         return None
     for key, format in _TELLING_KEYS.items():

@@ -21,6 +21,13 @@ def read(source: Source, found: Collector) -> None:
     found.entities = as_entities(source.json)
     if len(found.entities) < len(source.json):
         raise InvalidDataError("Two entity types have the same name but for spaces or accents. Join them.")
+    for (name, entity), given in zip(found.entities.items(), source.json.values(), strict=True):
+        values = (
+            given["values"] if isinstance(given, dict) and isinstance(given.get("values"), dict) else given
+        )
+        # A value that comes again with spaces around it would replace the first, and its synonyms.
+        if entity.values and isinstance(values, dict) and len(entity.values) < len(values):
+            raise InvalidDataError(f"Two values of {name!r} are the same but for spaces. Join them.")
 
 
 def read_table(table: Table, found: Collector) -> None:

@@ -6,7 +6,7 @@ from pydantic import AliasChoices, Field
 
 from reibun.entities import Kind
 from reibun.errors import InvalidDataError
-from reibun.fields import Text
+from reibun.fields import Name, Text
 from reibun.formats.collector import Collector
 from reibun.formats.foreign import Fields, Foreign, add_built_in, from_utf16, role_of
 from reibun.formats.notes import quoted
@@ -30,7 +30,7 @@ _LEFT_OUT = {
 
 
 class _Label(Foreign):
-    entity: str
+    entity: Name
     role: str | None = None
     start: int = Field(alias="startPos")
     last: int = Field(alias="endPos")

@@ -1,6 +1,7 @@
 """Amazon's MASSIVE: JSONL with spans written `[label : text]`."""
 
 import re
+from itertools import repeat
 
 from reibun.errors import InvalidDataError
 from reibun.formats import jsonl
@@ -19,7 +20,8 @@ class _Row(Foreign):
 
 
 def read(source: Source, found: Collector) -> None:
-    for line, record in jsonl.records(source, found):
+    is_list = source.text.lstrip().startswith("[")
+    for line, record in zip(repeat(None), source.json) if is_list else jsonl.records(source, found):
         with found.at(line):
             row = _Row.model_validate(record)
             intents = {"intents": [row.intent]} if row.intent else {}

@@ -46,8 +46,8 @@ def _parsed(source: Source) -> "Graph":
     from rdflib import Graph
 
     is_xml = re.match(r"\s*<(\?xml|!DOCTYPE|!--|(\w+:)?RDF\s)", source.text) is not None
+    text = "\n".join(line for _, line in source.lines())
     try:
-        text = source.text
         if is_xml:
             # Refuses entities, which could name a file or grow without bound.
             ElementTree.fromstring(text)

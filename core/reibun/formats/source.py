@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,7 +69,10 @@ class Source:
         if "\0" in text:
             line = text.count("\n", 0, text.index("\0")) + 1
             raise InvalidDataError([Fault(f"The file holds NUL, so it is not plain text. {advice}", line)])
-        return text.removeprefix("\ufeff")
+        text = text.removeprefix("\ufeff")
+        if text.lstrip().startswith("```"):
+            raise InvalidDataError("The file starts with a Markdown code fence. Remove the lines with ```.")
+        return text
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number. Unlike `splitlines`, this doesn't break at U+2028 and its kin."""
@@ -89,7 +93,10 @@ def parse_json(text: str, line: int | None = None) -> Any:
         return jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError as error:
         cause = str(error) if line is None else str(error).replace("line 1 column", "column")
-        raise InvalidDataError([Fault(f"This is not valid JSON: {cause}. Correct it there.", line)]) from None
+        if place := re.search(r"line (\d+) column (\d+)$", str(error)):
+            faulty, column = text.split("\n")[int(place[1]) - 1].encode(), int(place[2])
+            cause += f", near {faulty[max(column - 20, 0) : column + 20].decode(errors='ignore').strip()!r}"
+        raise InvalidDataError([Fault(f"This is not valid JSON: {cause}. Correct it.", line)]) from None
 
 
 def json_line(value: object) -> str:

@@ -32,6 +32,8 @@ def load(text: str) -> list[Any]:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).splitlines()[0]
         advice = "Indent with spaces, and put `|` after `examples:`."
+        if "\xa0" in text:
+            advice += " The file holds no-break spaces, which YAML takes for letters."
         fault = Fault(f"This is not valid YAML: {cause}. {advice}", mark.line + 1 if mark else None)
         raise InvalidDataError([fault]) from None
 
