@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
@@ -43,12 +43,55 @@ def inline(function: _Function) -> _Function:
 
 
 def _compile(function: _Function, **options: bool) -> _Function:
-    # Reassociation lets sums use vector instructions; infinities keep their meaning.
-    fastmath = {"reassoc", "contract", "arcp", "nsz"}
-    dispatcher = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath, **options)(function)
-    if not numba.config.DISABLE_JIT:
-        dispatcher._cache = _ImportAwareCache(function)
-    return cast(_Function, dispatcher)
+    return function if numba.config.DISABLE_JIT else cast(_Function, _Kernel(function, options))
+
+
+class _Kernel:
+    """A function as Python calls it, from the cache, and as other kernels call it.
+
+    Most of Numba's time goes into the wrappers that let Python call a function, which most kernels never need.
+    """
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:
+        functools.update_wrapper(self, function)
+        # Reassociation lets sums use vector instructions; infinities keep their meaning.
+        fastmath = {"reassoc", "contract", "arcp", "nsz"}
+        self._jit = functools.partial(
+            numba.njit,
+            function,
+            nogil=True,
+            error_model="numpy",
+            fastmath=fastmath,
+            no_cfunc_wrapper=True,
+            **options,
+        )
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._from_python(*arguments, **keywords)
+
+    @functools.cached_property
+    def _from_python(self) -> Any:
+        dispatcher = self._jit()
+        dispatcher._cache = _ImportAwareCache(dispatcher.py_func)
+        return dispatcher
+
+    @functools.cached_property
+    def _numba_type_(self) -> Any:
+        dispatcher = self._jit(no_cpython_wrapper=True)
+        resolve = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda arguments, keywords: resolve(
+            tuple(map(_general, arguments)), keywords
+        )
+        # The type holds its dispatcher only weakly.
+        self._from_kernels = dispatcher
+        return numba.typeof(dispatcher)
+
+
+def _general(argument: Any) -> Any:
+    """Numba would compile a function anew for each constant and width of integer that a kernel passes."""
+    types = numba.types
+    argument = types.unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) and argument.signed else argument
 
 
 class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
@@ -56,7 +99,11 @@ class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _digest_with_imports(function.__module__)
+        # In the name too, since an index from other sources may name classes that no longer exist.
+        digest = _digest_with_imports(function.__module__)
+        self._cache_file = IndexDataCacheFile(
+            self._cache_path, f"{self._impl.filename_base}.{digest}", digest
+        )
 
 
 @functools.cache
@@ -69,7 +116,7 @@ def _digest_with_imports(module: str) -> str:
             sources[name] = _source(name)
             lines = sources[name].splitlines()
             pending += [line.split()[1] for line in lines if line.startswith("from reibun.")]
-    return hashlib.sha256("".join(sources[name] for name in sorted(sources)).encode()).hexdigest()
+    return hashlib.sha256("".join(sources[name] for name in sorted(sources)).encode()).hexdigest()[:16]
 
 
 @functools.cache

@@ -1,0 +1,108 @@
+"""Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+
+from reibun.alignment import Alignment
+from reibun.distance import WordDistance
+from reibun.entities import EntityType
+from reibun.examples import Example
+from reibun.fragment.matcher import align
+from reibun.fragment.model import Model
+from reibun.nbest import best_of
+from reibun.phrases import PhraseBook
+from reibun.recall import completed, is_complete, stored_example, stored_match
+from reibun.requests import Request
+from reibun.results import Result
+from reibun.settings import Settings
+from reibun.thesaurus import Thesaurus
+from reibun.tokens import Tokens, tokenize
+from reibun.whole import WholeExamples
+
+
+class Engine:
+    """Not safe for threads. `examples` and `entities` are the caller's, who changes them before each edit."""
+
+    def __init__(
+        self,
+        examples: Mapping[str, Example],
+        entities: Mapping[str, EntityType],
+        thesaurus: Thesaurus | None,
+        settings: Settings,
+        encoder: str | PathLike[str] | None,
+    ) -> None:
+        self._examples, self._entities, self._settings = examples, entities, settings
+        self.base_size = len(examples)
+        in_order = [examples[key] for key in sorted(examples)]
+        self._distance = WordDistance(thesaurus, settings)
+        self._book = PhraseBook(in_order, entities, self._distance, settings)
+        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, None)
+        self._whole: WholeExamples | None = None
+
+    def answer(self, request: Request) -> Result:
+        if request.nbest:
+            return best_of(request.nbest, lambda text: self._answer(text, request))
+        return self._answer(request.text or "", request)[0]
+
+    def add(self, example: Example) -> None:
+        self._book.add(example)
+        self._model.add(example)
+        if self._whole:
+            self._whole.add(example)
+
+    def remove(self, example: Example) -> None:
+        self._book.remove(example)
+        self._model.remove(example)
+        if self._whole:
+            self._whole.remove(example)
+
+    def set_entity(self, name: str) -> None:
+        self._book.set_entity(name, self._entities.get(name))
+        self._model.inventory.refresh()
+
+    def add_values(self, name: str, values: Mapping[str, Iterable[str]]) -> None:
+        self._book.add_values(name, values)
+        self._model.inventory.refresh()
+
+    def remove_values(self, name: str, values: Iterable[str]) -> None:
+        self._book.remove_values(name, values)
+
+    def set_thesaurus(self, thesaurus: Thesaurus | None) -> None:
+        self._distance = WordDistance(thesaurus, self._settings)
+        self._book.set_distance(self._distance)
+        self._model.set_thesaurus(self._distance.thesaurus)
+        self._whole = None
+
+    def _answer(self, text: str, request: Request) -> tuple[Result, float]:
+        """The result, and how much better than unrelated words the text reads."""
+        tokens = tokenize(text)
+        if not tokens.words:
+            return Result(text, [], [], [], matches=[] if request.explain else None), 0.0
+        stored = stored_example(self._examples, tokens, request)
+        if stored is None:
+            alignment, fit = self._align(tokens, request)
+            return self._book.resolve(tokens, alignment, request), fit
+        result, fit = self._book.recall(tokens, stored, request), 0.0
+        if request.explain:
+            result.matches = [stored_match(tokens, stored, result)]
+        if request.nbest or not is_complete(stored):
+            alignment, fit = self._align(tokens, request)
+            result = completed(result, stored, self._book.resolve(tokens, alignment, request))
+        return result, fit
+
+    def _align(self, tokens: Tokens, request: Request) -> tuple[Alignment, float]:
+        method = request.method or self._settings.method
+        if method == "fragment":
+            return align(self._model, tokens, request, self._examples)
+        self._whole = self._whole or WholeExamples(
+            self._examples.values(), self._entities, self._distance, self._settings
+        )
+        alignment = self._whole.align(
+            tokens,
+            method,
+            listed=self._book.listed(tokens, request.entities),
+            allowed_intents=request.allowed_intents,
+            expected=request.expected,
+            explain=request.explain,
+        )
+        return alignment, 0.0

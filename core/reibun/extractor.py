@@ -1,0 +1,245 @@
+"""The library's entry point: examples in, results out."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from os import PathLike
+from types import MappingProxyType
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from reibun.engine import Engine
+from reibun.entities import EntityType, EntityTypeLike, as_entities
+from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
+from reibun.examples import Example, ExampleLike, as_example, settle
+from reibun.fields import Method
+from reibun.requests import Hypothesis, Request
+from reibun.results import Result
+from reibun.settings import Settings
+from reibun.thesaurus import Thesaurus
+
+SMALL = 500
+"""The most examples of a project that is rebuilt after every edit."""
+_SMALL_LISTS = 5_000
+
+_Path = str | PathLike[str]
+
+
+class Extractor:
+    """Extracts intents and semantic features by aligning utterances with stored examples.
+
+    It answers from a base, which is built from content alone, plus the edits made since. The same base and
+    the same edits give the same answers. Any thread may call any method.
+    """
+
+    def __init__(
+        self,
+        examples: Iterable[ExampleLike] = (),
+        *,
+        entities: Mapping[str, EntityTypeLike] | None = None,
+        thesaurus: Thesaurus | Sequence[Any] | Mapping[str, Any] | None = None,
+        settings: Settings | None = None,
+        language: str | None = None,
+        encoder: _Path | None = None,
+    ) -> None:
+        self.settings = _with_language(settings or Settings(), language)
+        self._examples = settle(map(as_example, examples))
+        self._entities = as_entities(entities or {})
+        self._thesaurus = _as_thesaurus(thesaurus)
+        self._encoder = encoder
+        self._lock = threading.RLock()
+        self._engine: Engine | None = None
+        self.pending_edits = 0
+        """The edits that were applied on top of the base."""
+        self.prepare()
+
+    @classmethod
+    def from_file(
+        cls,
+        path: _Path,
+        *,
+        entities: _Path | Mapping[str, EntityTypeLike] | None = None,
+        thesaurus: _Path | Thesaurus | None = None,
+        language: str | None = None,
+        settings: Settings | None = None,
+        encoder: _Path | None = None,
+    ) -> Self:
+        """From a file in any format that Reibun reads. Lists and a thesaurus may come from files too."""
+        from reibun.formats import read_path
+
+        dataset = read_path(path)
+        if isinstance(entities, str | PathLike):
+            entities = read_path(entities, format="entities").entities
+        return cls(
+            dataset.examples,
+            entities={**dataset.entities, **(entities or {})},
+            thesaurus=read_path(thesaurus, format="thesaurus").thesaurus
+            if isinstance(thesaurus, str | PathLike)
+            else thesaurus or dataset.thesaurus,
+            settings=settings or dataset.settings_with(),
+            language=language,
+            encoder=encoder,
+        )
+
+    @property
+    def examples(self) -> Mapping[str, Example]:
+        """By id."""
+        return MappingProxyType(self._examples)
+
+    @property
+    def entities(self) -> Mapping[str, EntityType]:
+        return MappingProxyType(self._entities)
+
+    @property
+    def thesaurus(self) -> Thesaurus | None:
+        return self._thesaurus
+
+    @property
+    def is_small(self) -> bool:
+        """Whether an edit makes a rebuild due, so that answers depend on the content alone."""
+        values = sum(len(entity.values) for entity in self._entities.values())
+        return len(self._examples) <= SMALL and values <= _SMALL_LISTS
+
+    def extract(
+        self,
+        text: str | None = None,
+        *,
+        nbest: Sequence[Hypothesis | Mapping[str, Any]] | None = None,
+        expected: Sequence[str] | None = None,
+        allowed_intents: Sequence[str] | None = None,
+        entities: Mapping[str, EntityTypeLike] | None = None,
+        now: datetime | str | None = None,
+        timezone: str | None = None,
+        method: Method | None = None,
+        explain: bool = False,
+    ) -> Result:
+        """Understand one utterance. `Request` describes the arguments."""
+        fields = {
+            "text": text,
+            "nbest": nbest,
+            "expected": expected,
+            "allowed_intents": allowed_intents,
+            "entities": entities,
+            "now": now,
+            "timezone": timezone,
+            "method": method,
+            "explain": explain,
+        }
+        try:
+            request = Request.model_validate(fields)
+        except ValidationError as error:
+            raise InvalidRequestError("\n".join(map(str, faults_of(error)))) from None
+        return self.answer(request)
+
+    def answer(self, request: Request) -> Result:
+        with self._lock:
+            return self._ready().answer(request)
+
+    def add(self, example: ExampleLike) -> Example:
+        """Store an example, in place of any with the same normalised text and `expected`."""
+        example = as_example(example)
+        with self._lock:
+            engine = self._editable()
+            replaced, self._examples[example.id] = self._examples.get(example.id), example
+            if engine and replaced:
+                engine.remove(replaced)
+            if engine:
+                engine.add(example)
+        return example
+
+    def remove(self, example_id: str) -> bool:
+        """Delete an example, and say whether it was there."""
+        with self._lock:
+            if example_id not in self._examples:
+                return False
+            engine = self._editable()
+            example = self._examples.pop(example_id)
+            if engine:
+                engine.remove(example)
+            return True
+
+    def set_entity(self, name: str, entity: EntityTypeLike | None) -> None:
+        """Replace an entity type, or delete it with None."""
+        ((name, checked),) = as_entities({name: {} if entity is None else entity}).items()
+        with self._lock:
+            engine = self._editable()
+            if entity is None:
+                self._entities.pop(name, None)
+            else:
+                self._entities[name] = checked
+            if engine:
+                engine.set_entity(name)
+
+    def add_values(self, name: str, values: Mapping[str, Sequence[str]]) -> None:
+        """Add values to a list, or replace their synonyms. The list is created if it is new."""
+        ((name, added),) = as_entities({name: {"values": values}}).items()
+        with self._lock:
+            engine = self._editable()
+            entity = self._entities.get(name, EntityType())
+            self._entities[name] = entity.model_copy(update={"values": entity.values | added.values})
+            if engine:
+                engine.add_values(name, added.values)
+
+    def remove_values(self, name: str, values: Iterable[str]) -> None:
+        with self._lock:
+            if entity := self._entities.get(name):
+                engine, kept, removed = self._editable(), dict(entity.values), list(values)
+                for value in removed:
+                    kept.pop(value, None)
+                self._entities[name] = entity.model_copy(update={"values": kept})
+                if engine:
+                    engine.remove_values(name, removed)
+
+    def set_thesaurus(self, thesaurus: Thesaurus | Sequence[Any] | Mapping[str, Any] | None) -> None:
+        checked = _as_thesaurus(thesaurus)
+        with self._lock:
+            engine = self._editable()
+            self._thesaurus = checked
+            if engine:
+                engine.set_thesaurus(checked)
+
+    def prepare(self) -> None:
+        """Do now any rebuild that is due, instead of in the next request."""
+        with self._lock:
+            self._ready()
+
+    def rebuild(self) -> None:
+        """Make a new base of the present content. Answers then no longer depend on the order of edits."""
+        with self._lock:
+            self._engine = None
+            self._ready()
+
+    def _ready(self) -> Engine:
+        if self._engine is None:
+            self._engine = Engine(
+                self._examples, self._entities, self._thesaurus, self.settings, self._encoder
+            )
+            self.pending_edits = 0
+        return self._engine
+
+    def _editable(self) -> Engine | None:
+        """The engine that an edit has to be applied to, or None where the edit makes a rebuild due.
+
+        Whether a request came between two edits must make no difference, so a project that has outgrown
+        being small, or whose edits outnumber its base, is rebuilt here and not at the next request.
+        """
+        if self.is_small:
+            self._engine = None
+            return None
+        if self.pending_edits >= max(self._ready().base_size, SMALL):
+            self._engine = None
+        engine = self._ready()
+        self.pending_edits += 1
+        return engine
+
+
+def _as_thesaurus(given: Thesaurus | Sequence[Any] | Mapping[str, Any] | None) -> Thesaurus | None:
+    return given if given is None or isinstance(given, Thesaurus) else Thesaurus.from_tree(given)
+
+
+def _with_language(settings: Settings, language: str | None) -> Settings:
+    try:
+        return Settings.model_validate({**dict(settings), "language": language}) if language else settings
+    except ValidationError as error:
+        raise InvalidDataError(faults_of(error)) from None

@@ -1,0 +1,82 @@
+"""What a base works out once about its types: which words they hold, and which of them lend each other phrases."""
+
+import itertools
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from reibun.entities import EntityType
+from reibun.fragment.inventory import Inventory
+from reibun.fragment.lessons import Lesson
+from reibun.fragment.likeness import CARRIER_BAG
+from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS
+from reibun.fragment.words import Vocabulary
+from reibun.jit import Doubles, Longs
+from reibun.phrases.labels import name_parts
+from reibun.tokens import Words, words_of
+
+_LISTED_PHRASES = 300
+"""How many of a list's phrases show what its type's new words are like."""
+_LEAST_LENDING = 0.05
+
+Phrases = dict[int, set[Words]]
+
+
+def phrases_by_type(lessons: Sequence[Lesson], inventory: Inventory) -> Phrases:
+    types = inventory.labels["type"].tolist()
+    phrases: Phrases = {}
+    for lesson in lessons:
+        for first, last, label in lesson.spans:
+            if label >= 0:
+                phrases.setdefault(types[label], set()).add(lesson.words[first:last])
+    return phrases
+
+
+def bag_members(
+    lessons: Sequence[Lesson],
+    phrases: Phrases,
+    entities: Mapping[str, EntityType],
+    inventory: Inventory,
+    vocabulary: Vocabulary,
+) -> Longs:
+    """Rows of (bag, word). Each type that has phrases is given three bags."""
+    bags: dict[int, list[str]] = {CARRIER_BAG: []}
+    for lesson in lessons:
+        edges = [0, *(edge for span in lesson.spans for edge in span[:2]), len(lesson.words)]
+        for first, last in zip(edges[::2], edges[1::2], strict=True) if lesson.whole else ():
+            bags[CARRIER_BAG] += lesson.words[first:last]
+    for number, stored in sorted(phrases.items()):
+        entity = entities.get(inventory.type_names[number])
+        wordings = sorted(stored | _sample(entity) if entity else stored)
+        first_bag = inventory.types["first_bag"][number] = len(bags)
+        bags[first_bag + ALL_WORDS] = [word for words in wordings for word in words]
+        bags[first_bag + FIRST_WORDS] = [words[0] for words in wordings]
+        bags[first_bag + LAST_WORDS] = [words[-1] for words in wordings]
+    vocabulary.learn(itertools.chain.from_iterable(bags.values()))
+    rows = [vocabulary.rows[word] for words in bags.values() for word in words]
+    return np.column_stack([np.repeat(list(bags), [len(words) for words in bags.values()]), rows]).astype(
+        np.int64
+    )
+
+
+def _sample(entity: EntityType) -> set[Words]:
+    listed = sorted(phrase for phrase, _ in entity.phrases())
+    return set(map(words_of, listed[:: len(listed) // _LISTED_PHRASES + 1])) - {()}
+
+
+def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
+    """The share of each type's phrases that another has too. Names that end alike count as one such phrase."""
+    holders: dict[Words, list[int]] = {}
+    for number, stored in phrases.items():
+        for words in stored:
+            holders.setdefault(words, []).append(number)
+    shared = Counter(
+        pair for types in holders.values() if len(types) > 1 for pair in itertools.permutations(types, 2)
+    )
+    endings = [name_parts(name)[-1:] for name in inventory.type_names]
+    lending = np.zeros((len(endings), len(endings)))
+    for one, other in itertools.permutations(phrases, 2):
+        is_alike = bool(endings[one]) and endings[one] == endings[other]
+        lending[one, other] = (shared[one, other] + is_alike) / (len(phrases[one]) + 1)
+    return lending * (lending >= _LEAST_LENDING)

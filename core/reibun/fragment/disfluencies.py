@@ -1,0 +1,124 @@
+"""The moves that pass over what a speaker didn't mean: hedges, repetitions, false starts and repairs."""
+
+from typing import Any
+
+from reibun.fragment.counting import run_key
+from reibun.fragment.lattice import MATCH, PHRASE, SKIP, WIDTH, WITHDRAW, Lattice, move_of, nodes_at, offer
+from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, POOL, USES, Memory
+from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import CORRECTION, FIRST, HEDGE, KIND, LAST, WEAK_CORRECTION, Utterance
+from reibun.fragment.words import CHARACTER, LETTER, PUNCTUATION
+from reibun.jit import inline, leaf
+
+_LONGEST_REPETITION = 8
+_REPAIRED_PATHS = 2
+_FURTHEST_REPAIR = 12
+"""In moves."""
+_COST_PER_MOVE_BACK = 0.4
+
+
+@leaf
+def offer_disfluencies(memory: Memory, utterance: Utterance, lattice: Lattice, last: int) -> None:
+    """Offer each disfluency that ends at a position."""
+    prices = memory.prices
+    for length in range(1, min(_LONGEST_REPETITION, last) + 1):
+        if _is_repeated(utterance, last - length, last):
+            _offer_skip(lattice, last - length, last, prices["repetition"])
+    first = _false_start(utterance, last)
+    if first >= 0:
+        _offer_skip(lattice, first, last, prices["false_start"])
+    for hint in utterance.hints:
+        if hint[LAST] == last and hint[KIND] == HEDGE:
+            _offer_skip(lattice, hint[FIRST], last, prices["hedge"])
+        elif hint[LAST] == last and hint[KIND] in (CORRECTION, WEAK_CORRECTION):
+            for index in nodes_at(lattice, hint[FIRST]):
+                if index % WIDTH < _REPAIRED_PATHS and lattice.nodes[index]["owed"] == NO_SYMBOL:
+                    _offer_repairs(memory, utterance, lattice, index, last, hint[KIND] == WEAK_CORRECTION)
+
+
+@leaf
+def _offer_skip(lattice: Lattice, first: int, last: int, cost: float) -> None:
+    for index in nodes_at(lattice, first):
+        node, move = lattice.nodes[index], move_of(SKIP, cost, 0)
+        offer(lattice, index, last, node["before"], node["previous"], node["owed"], move)
+
+
+@inline
+def _is_word(word: Any) -> bool:
+    """Numbers, letters and symbols are repeated on purpose."""
+    return bool(LETTER < word["shape"] <= CHARACTER)
+
+
+@inline
+def _after_pause(utterance: Utterance, at: int) -> int:
+    """The next position that isn't punctuation, if one mark stands between."""
+    tokens = utterance.tokens
+    return at + int(at + 1 < len(tokens) and utterance.facts[tokens[at]["row"]]["shape"] == PUNCTUATION)
+
+
+@leaf
+def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
+    """Whether the tokens after `last` say again those from `first`, but for a closing punctuation mark."""
+    tokens, facts = utterance.tokens, utterance.facts
+    length = last - first - int(facts[tokens[last - 1]["row"]]["shape"] == PUNCTUATION)
+    if length < 1 or last + length > len(tokens) or tokens[last]["flags"] & GLUED:
+        return False
+    has_word = False
+    for offset in range(length):
+        if tokens[first + offset]["symbol"] != tokens[last + offset]["symbol"]:
+            return False
+        has_word |= _is_word(facts[tokens[first + offset]["row"]])
+    word = facts[tokens[first]["row"]]
+    # One character twice is an ordinary word in unspaced scripts, and one rare word twice is a name.
+    is_one_word = length == 1 and (word["length"] == 1 or (word["band"] < 4 and not tokens[first]["carried"]))
+    return has_word and not is_one_word
+
+
+@leaf
+def _false_start(utterance: Utterance, last: int) -> int:
+    """The position of a broken-off start of the word at `last`, or -1 if there is none."""
+    tokens, facts = utterance.tokens, utterance.facts
+    first = last - 1 - int(facts[tokens[last - 1]["row"]]["shape"] == PUNCTUATION)
+    if first < 0 or last == len(tokens):
+        return -1
+    part, word = facts[tokens[first]["row"]], facts[tokens[last]["row"]]
+    if not LETTER <= part["shape"] <= CHARACTER or part["length"] >= word["length"]:
+        return -1
+    for at in range(part["length"]):
+        if part["letters"][at] != word["letters"][at]:
+            return -1
+    return first
+
+
+@leaf
+def _offer_repairs(
+    memory: Memory, utterance: Utterance, lattice: Lattice, said: int, last: int, weak: bool
+) -> None:
+    """Go back along the best path into `said`, to each state from which the speaker may start again.
+
+    The speaker then owes the symbol that came next: the same word, or another phrase of the same label.
+    """
+    prices = memory.prices
+    cost = lattice.nodes[said]["cost"] + (prices["weak_correction"] if weak else prices["correction"])
+    index = said
+    for _ in range(_FURTHEST_REPAIR):
+        if lattice.nodes[index]["best"] < 0:
+            return
+        arc = lattice.arcs[lattice.nodes[index]["best"]]
+        index = arc["origin"]
+        node = lattice.nodes[index]
+        if arc["move"] == PHRASE or arc["move"] == MATCH:
+            is_phrase = arc["move"] == PHRASE
+            owed = FIRST_LABEL + arc["what"] if is_phrase else utterance.tokens[index // WIDTH]["symbol"]
+            doubt = _listing_cost(memory, owed) if weak and is_phrase else 0.0
+            if is_phrase or (last < len(utterance.tokens) and utterance.tokens[last]["symbol"] == owed):
+                move = move_of(WITHDRAW, cost + doubt - node["cost"], said)
+                offer(lattice, index, last, node["before"], node["previous"], owed, move)
+        cost += _COST_PER_MOVE_BACK
+
+
+@inline
+def _listing_cost(memory: Memory, label_symbol: int) -> float:
+    """Where examples list several phrases of a label, "ham no onions" adds to the list."""
+    key = run_key(USES, POOL, label_symbol)
+    return 30.0 * min(get(memory.counts, mix(key, 1)) / (get(memory.counts, mix(key, 0)) + 1) * 5, 1.0)

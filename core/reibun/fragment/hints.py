@@ -1,0 +1,114 @@
+"""Turns what is known about an utterance besides its words into rows for the kernels."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from reibun.entities import EntityType
+from reibun.fragment.inventory import SPARE_LABELS, Inventory
+from reibun.fragment.passages import Passage
+from reibun.fragment.utterance import (
+    ASKED,
+    CORRECTION,
+    GIVEN,
+    HEDGE,
+    HINT_WIDTH,
+    NEGATOR,
+    WEAK_CORRECTION,
+)
+from reibun.jit import Ints
+from reibun.speech import Cue
+
+_CORRECTING = Cue.CORRECTION | Cue.WEAK_CORRECTION
+_NO_HINTS = np.zeros((0, HINT_WIDTH), np.int32)
+_LIST_SHARE = 0.5
+_LIST_SIZE_POWER = 0.7
+_HEDGE_OR_NEGATOR = ((int(Cue.HEDGE), HEDGE), (int(Cue.NEGATOR | Cue.EXCLUSION), NEGATOR))
+_HINTED = int(Cue.HEDGE | Cue.NEGATOR | Cue.EXCLUSION | _CORRECTING)
+
+
+class Hint(NamedTuple):
+    kind: int
+    first: int
+    last: int
+    value: int = 0
+    cost: float = 0.0
+    stand_in: tuple[int, ...] = ()
+
+
+def as_array(hints: list[Hint]) -> Ints:
+    if not hints:
+        return _NO_HINTS
+    rows = [(*hint[:4], round(100 * hint.cost), *hint.stand_in) for hint in hints]
+    return np.array([row + (0,) * (HINT_WIDTH - len(row)) for row in rows], np.int32)
+
+
+def within(passage: Passage, hints: Iterable[Hint]) -> list[Hint]:
+    """Hints about ranges of tokens, as hints about the passage."""
+    moved = []
+    for hint in hints:
+        if hint.kind == ASKED:
+            moved.append(hint)
+        elif (first := passage.locate(hint.first, hint.last)) is not None:
+            moved.append(hint._replace(first=first, last=first + hint.last - hint.first))
+    return moved
+
+
+def label_hints(
+    inventory: Inventory,
+    expected: Collection[str],
+    listed: Iterable[tuple[int, int, str]],
+    entities: Mapping[str, EntityType],
+) -> tuple[list[Hint], list[str]]:
+    """Hints for the expected labels and the listed phrases, and the names that spare labels were given."""
+    hints: list[Hint] = []
+    spares: list[str] = []
+    for first, last, name in listed:
+        labels = inventory.labels_of_entity.get(name)
+        if not labels and name not in spares and len(spares) < SPARE_LABELS:
+            spares.append(name)
+        size = len(entities[name].values) if name in entities else 0
+        cost = _LIST_SIZE_POWER * math.log(size + 2) - math.log(_LIST_SHARE)
+        labels = labels or ([spares.index(name)] if name in spares else [])
+        hints += [Hint(GIVEN, first, last, label, cost) for label in labels]
+    for name in expected:
+        labels = inventory.labels_of_entity.get(name) or ([spares.index(name)] if name in spares else [])
+        own = inventory.label_numbers.get(name)
+        hints += [Hint(ASKED, 0, 0, label) for label in ([own] if own in labels else labels)]
+    return hints, spares
+
+
+def cue_hints(passage: Passage) -> list[Hint]:
+    if not passage.roles & _HINTED:
+        return []
+    cues = passage.cues
+    hints = [
+        Hint(kind, first, last)
+        for first, last, roles in cues
+        for bits, kind in _HEDGE_OR_NEGATOR
+        if roles & bits
+    ]
+    return hints + _corrections(passage) if passage.roles & _CORRECTING else hints
+
+
+def _corrections(passage: Passage) -> list[Hint]:
+    """Runs of correcting phrases, with the hedges and punctuation among them: ", oh no, sorry,"."""
+    runs: list[list[tuple[int, int, int]]] = []
+    for cue in passage.cues:
+        if cue[2] & (_CORRECTING | Cue.HEDGE) or not passage.words[cue[0]].isalnum():
+            if not runs or runs[-1][-1][1] != cue[0]:
+                runs.append([])
+            runs[-1].append(cue)
+    hints = []
+    for run in runs:
+        correcting = [cue for cue in run if cue[2] & _CORRECTING]
+        if correcting and run[0][0] > 0 and run[-1][1] < len(passage.words):
+            is_set_off = not passage.words[run[-1][0]].isalnum()
+            is_sure = is_set_off or len(correcting) > 1 or correcting[0][2] & Cue.CORRECTION
+            # A hedge at either end may be a word of the request after all.
+            for first in {run[0][0], correcting[0][0]}:
+                for last in {run[-1][1], correcting[-1][1]}:
+                    hints.append(Hint(CORRECTION if is_sure else WEAK_CORRECTION, first, last))
+    return sorted(hints)

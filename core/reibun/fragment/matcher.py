@@ -1,0 +1,80 @@
+"""The `fragment` method, from tokens to an alignment."""
+
+from collections.abc import Mapping
+
+from reibun.alignment import Alignment, Mention, Part
+from reibun.examples import Example
+from reibun.fragment.decision import decide
+from reibun.fragment.explanation import Explainer
+from reibun.fragment.model import Model
+from reibun.fragment.negation import NEGATING, Scopes
+from reibun.fragment.passages import Passage, fillers_in, passage_of, without
+from reibun.fragment.reader import Reader
+from reibun.fragment.splitting import split
+from reibun.fragment.steps import Verdict
+from reibun.fragment.words import CLASSED, DIGITS, LETTER
+from reibun.requests import Request
+from reibun.speech import Cue
+from reibun.tokens import Tokens
+
+_PREFERENCE = int(Cue.PREFERENCE)
+
+
+def align(
+    model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]
+) -> tuple[Alignment, float]:
+    """The alignment of an utterance that has words, and how much better than unrelated words it reads."""
+    reader = Reader(model, tokens, request)
+    passage = passage_of(tokens, range(len(tokens.words)), model.finder)
+    passage = without(passage, fillers_in(passage), model.finder)
+    whole = reader.read(passage)
+    alignment = Alignment([], matches=[] if request.explain else None)
+    requests = split(reader, passage, whole) if model.inventory.has_intents else [(whole, False)]
+    for verdict, retracted in requests:
+        verdict = _prefer(reader, verdict) if verdict.passage.roles & _PREFERENCE else verdict
+        intents = None if retracted else decide(reader, verdict)
+        covered = range(len(tokens.words)) if len(requests) == 1 else _extent(verdict)
+        if intents is not None:
+            _flag_negated(reader, verdict)
+            alignment.parts.append(Part(covered.start, covered.stop, intents, verdict.mentions))
+            alignment.withdrawn += verdict.withdrawn
+        elif retracted:
+            alignment.withdrawn += verdict.withdrawn + verdict.mentions
+        if alignment.matches is not None:
+            explainer = Explainer(reader, model.piece_index(), examples)
+            alignment.matches += explainer.matches(verdict, covered, intents is not None)
+    return alignment, whole.candidates[0].background - whole.cost
+
+
+def _extent(verdict: Verdict) -> range:
+    places = [*verdict.passage.places, *(mention.first for mention in verdict.withdrawn)]
+    return range(min(places), max(places) + 1)
+
+
+def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
+    """Withdraw what follows "instead of", unless the examples mark that, as an old date may be marked."""
+    passage = verdict.passage
+    passed = Scopes(passage, verdict.mentions).passed_over()
+    passed = [each for each in passed if not reader.model.marked_after_preference[each[2].label]]
+    if not passed or len(passed) == len(verdict.mentions):
+        return verdict
+    again = reader.read(without(passage, [(first, last) for first, last, _ in passed], reader.model.finder))
+    again.withdrawn += verdict.withdrawn + [mention for _, _, mention in passed]
+    return again
+
+
+def _flag_negated(reader: Reader, verdict: Verdict) -> None:
+    if verdict.passage.roles & NEGATING and verdict.mentions:
+        scopes = Scopes(verdict.passage, verdict.mentions)
+        for mention in scopes.negated(lambda mention: _may_be_an_answer(reader, verdict.passage, mention)):
+            mention.negated = True
+
+
+def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:
+    """ "No Thursday" lacks a comma, and so does "no" before what was asked for. "No onions" doesn't."""
+    vocabulary = reader.model.vocabulary
+    shapes = [
+        vocabulary.arrays.facts[vocabulary.rows[word]]["shape"]
+        for word in passage.tokens.words[mention.first : mention.last]
+    ]
+    return any(DIGITS <= shape < LETTER or shape >= CLASSED for shape in shapes)

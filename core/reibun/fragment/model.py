@@ -1,0 +1,177 @@
+"""Everything that the kernels read, built from a base of examples and kept up to date through edits.
+
+An edit changes the counts, and the vote by one step. Word statistics and corrections stay the base's.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from reibun.entities import EntityType
+from reibun.examples import Example
+from reibun.fragment.bags import bag_members, lending_between, phrases_by_type
+from reibun.fragment.corrections import learn_corrections
+from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
+from reibun.fragment.hints import label_hints
+from reibun.fragment.inventory import Inventory
+from reibun.fragment.lessons import UNKNOWN_LABEL, Lesson, lesson_of, packed
+from reibun.fragment.likeness import choose_anchors, reference_for
+from reibun.fragment.memory import Lessons, Memory
+from reibun.fragment.pieces import PieceIndex
+from reibun.fragment.prices import Prices
+from reibun.fragment.read import Arrays
+from reibun.fragment.stand_ins import StandIns
+from reibun.fragment.table import Table
+from reibun.fragment.vote import Vote
+from reibun.fragment.words import Vocabulary
+from reibun.jit import Floats
+from reibun.phrases import PhraseBook
+from reibun.settings import Settings
+from reibun.speech import cue_finder_for
+from reibun.thesaurus import Thesaurus
+
+Encode = Callable[[Sequence[str]], Floats]
+"""From texts to a row of numbers for each."""
+
+_MOST_VOTERS = 60_000
+_COUNTED_AT_ONCE = 256
+
+
+class Model:
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        entities: Mapping[str, EntityType],
+        book: PhraseBook,
+        thesaurus: Thesaurus,
+        settings: Settings,
+        encode: Encode | None,
+    ) -> None:
+        """`examples` come in the order of their ids. `entities` and `book` are kept current by the caller."""
+        self.entities, self.book, self.encode = entities, book, encode
+        self._language = settings.base_language
+        self.finder = cue_finder_for(self._language)
+        self.vocabulary = Vocabulary(self._language)
+        self.inventory = Inventory(book.entity_of, entities)
+        self.inventory.count(examples, 1)
+        self.lessons = {example.id: self._lesson_of(example) for example in examples}
+        self._table = Table()
+        self._prices = Prices().record(settings)
+        self._reference = reference_for(self._language)
+
+        lessons = list(self.lessons.values())
+        arrays = packed(lessons, self.vocabulary)
+        phrases = phrases_by_type(lessons, self.inventory)
+        members = bag_members(lessons, phrases, entities, self.inventory, self.vocabulary)
+        self.vocabulary.keep(bags=1 + 3 * len(phrases))
+        self._anchors = choose_anchors(members, self.vocabulary.arrays, self._reference)
+        self._lending = lending_between(phrases, self.inventory)
+        self._count(arrays, 1)
+        self.vote = self._fit_vote(examples)
+        self._corrections = learn_corrections(self._memory(), self.vocabulary.arrays, self._anchors, arrays)
+        self._arrays: Arrays | None = None
+        self._piece_index: PieceIndex | None = None
+        self.marked_after_preference = Counter(
+            label for lesson in lessons for label in lesson.after_preference
+        )
+        """How often the examples mark each label after "instead of"."""
+        self.set_thesaurus(thesaurus)
+
+    def arrays(self) -> Arrays:
+        if self._arrays is None or self._arrays.words is not self.vocabulary.arrays:
+            words, ballot = self.vocabulary.arrays, self.vote.ballot
+            self._arrays = Arrays(self._memory(), words, self._anchors, ballot, self._corrections)
+        return self._arrays
+
+    def piece_index(self) -> PieceIndex:
+        self._piece_index = self._piece_index or PieceIndex(self.lessons)
+        return self._piece_index
+
+    def meanings(self, texts: Sequence[str]) -> Floats:
+        return self.encode(texts) if self.encode else np.zeros((len(texts), 0), np.float32)
+
+    def set_thesaurus(self, thesaurus: Thesaurus) -> None:
+        texts = [lesson.words for lesson in self.lessons.values()]
+        self.stand_ins = StandIns(texts, thesaurus, self._language, self.vocabulary)
+
+    def add(self, example: Example) -> None:
+        self.inventory.count([example], 1)
+        lesson = self.lessons[example.id] = self._lesson_of(example)
+        arrays = self._edit(lesson, 1)
+        if self._piece_index:
+            self._piece_index.add(example.id, lesson)
+        if lesson.groups:
+            groups = len(self.inventory.group_names)
+            self.vote.add(example.id, arrays, groups, self.vocabulary.arrays, self.meanings([example.text]))
+
+    def remove(self, example: Example) -> None:
+        arrays = self._edit(self.lessons.pop(example.id), -1)
+        if self._piece_index:
+            self._piece_index.remove(example.id)
+        self.vote.remove(example.id, arrays, self.vocabulary.arrays, self.meanings([example.text]))
+        self.inventory.count([example], -1)
+
+    def _edit(self, lesson: Lesson, change: int) -> Lessons:
+        self.vocabulary.trim()
+        arrays = packed([lesson], self.vocabulary)
+        self._count(arrays, change)
+        self.stand_ins.count([lesson.words], change)
+        for label in lesson.after_preference:
+            self.marked_after_preference[label] += change
+        self._arrays = None
+        return arrays
+
+    def _lesson_of(self, example: Example) -> Lesson:
+        tokens = example.tokens()
+        listed = self.book.listed(tokens) if self.entities else []
+        hints, _ = label_hints(self.inventory, example.expected, listed, self.entities)
+        gaps = None
+        if example.spans is None and not self._may_hide_spans(example):
+            gaps = [(first, last, UNKNOWN_LABEL) for first, last, _ in listed]
+        return lesson_of(example, tokens, hints, gaps, self.inventory, self.finder)
+
+    def _may_hide_spans(self, example: Example) -> bool:
+        """Whether examples like one without annotated spans do have spans, so that its words may be phrases."""
+        groups, labels = self.inventory.groups_of(example), self.inventory.label_numbers.values()
+        uses = self.inventory.uses
+        return any(uses.get((group, label)) for group in groups for label in labels) if groups else True
+
+    def _count(self, lessons: Lessons, change: int) -> None:
+        total = len(lessons.questions)
+        for first in range(0, total, _COUNTED_AT_ONCE):
+            last = min(first + _COUNTED_AT_ONCE, total)
+            tokens = np.diff(lessons.passage_bounds[first : last + 1]) + 2
+            groups = np.diff(lessons.group_bounds[first : last + 1]) + 2
+            self._table.reserve(KEYS_PER_TOKEN * int(tokens @ groups))
+            count_lessons(self._memory(), self.vocabulary.arrays.facts, lessons, first, last, change)
+
+    def _fit_vote(self, examples: Sequence[Example]) -> Vote:
+        """In a very large project, each intent votes with an equal sample of its examples."""
+        share = (
+            max(_MOST_VOTERS // len(self.inventory.group_names), 1)
+            if len(examples) > _MOST_VOTERS
+            else _MOST_VOTERS
+        )
+        voters, taken = [], [0] * len(self.inventory.group_names)
+        for example in examples:
+            groups = self.lessons[example.id].groups
+            if any(taken[group] < share for group in groups):
+                voters.append(example)
+                for group in groups:
+                    taken[group] += 1
+        lessons = packed([self.lessons[example.id] for example in voters], self.vocabulary)
+        meanings = self.meanings([example.text for example in voters])
+        return Vote([example.id for example in voters], lessons, len(taken), self.vocabulary.arrays, meanings)
+
+    def _memory(self) -> Memory:
+        inventory, reference = self.inventory, self._reference
+        return Memory(
+            self._table.rows,
+            inventory.labels,
+            inventory.types,
+            self._lending,
+            reference.shapes,
+            reference.bands,
+            self._prices,
+        )

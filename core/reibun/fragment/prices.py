@@ -1,0 +1,61 @@
+"""The constants of the costs: one set for every corpus, chosen on the dev splits of public ones."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from reibun.settings import Settings
+
+
+@dataclass(frozen=True)
+class Prices:
+    """Costs are in nats, shares are probabilities, and discounts are counts."""
+
+    run_discount: float = 0.8
+    symbol_discount: float = 0.7
+    pool_share: float = 0.075
+    """Of a symbol that is new to an intent, the share that comes from the other intents."""
+    label_share: float = 0.3
+    label_boost: float = 1.7
+    substitution_share: float = 0.15
+    asked_first_share: float = 0.4
+    asked_later_share: float = 0.03
+
+    new_word_scale: float = 0.04
+    flat_share: float = 0.15
+    """Of new words, the share that resembles no known one."""
+    shape_power: float = 0.6
+    band_power: float = 0.5
+    case_power: float = 0.7
+    edge_share: float = 0.4
+    """How far a phrase's first and last word are judged against other first and last words alone."""
+
+    phrase_discount: float = 0.77
+    word_discount: float = 0.58
+    pair_discount: float = 0.8
+    new_phrase_prior: float = 0.1
+    new_phrase_power: float = 1.3
+    length_power: float = 1.0
+    glued_edge: float = 3.0
+
+    hedge: float = 5.0
+    repetition: float = 4.0
+    false_start: float = 6.0
+    correction: float = 3.0
+    weak_correction: float = 6.0
+    negator: float = 6.0
+
+    vote_weight: float = 50.0
+    vote_margin: float = 0.25
+    """Intents whose vote is further than this behind the best aren't searched."""
+    beam: float = 12.0
+
+    def record(self, settings: Settings) -> Any:
+        """The constants and a project's penalties, as kernels read them."""
+        fields = asdict(self) | {
+            "insertion": 1.16 * settings.insertion,
+            "deletion": settings.deletion,
+            "unknown_odds": np.exp(max(Settings().unknown_distance - settings.unknown_distance, -50)),
+        }
+        return np.array([tuple(fields.values())], [(name, np.float64) for name in fields])[0]

@@ -1,0 +1,46 @@
+"""What remains of a passage once the disfluencies that its best path found are passed over."""
+
+from typing import NamedTuple
+
+from reibun.fragment.lattice import PHRASE, SKIP, WITHDRAW
+from reibun.fragment.passages import Passage
+from reibun.fragment.steps import PathStep
+
+
+class Repair(NamedTuple):
+    order: list[int]
+    """The positions of the passage that remain, as the speaker meant them."""
+    withdrawn: list[tuple[PathStep, PathStep | None]]
+    """The phrases that were taken back, each with the one that replaces it."""
+
+
+def first_repair(passage: Passage, steps: list[PathStep]) -> Repair:
+    """Pass over all skips and the first repair. A later repair may reach back over it, so it has to wait."""
+    skipped = {at for step in steps if step.move == SKIP for at in range(step.first, step.last)}
+    count = len(passage.words)
+    index = next((index for index, step in enumerate(steps) if step.move == WITHDRAW), None)
+    if index is None:
+        return Repair([at for at in range(count) if at not in skipped], [])
+    start, cue, resumed = steps[index].first, steps[index].what, steps[index].last
+    said = [step for step in steps[:index] if step.move == PHRASE and step.first >= start]
+    pairs = _restatements(said, steps[index + 1 :])
+    order = [*range(start), *range(resumed, count)]
+    restated = [(old, new) for old, new in pairs if new]
+    if restated:
+        # "To Oslo on Monday, no, Rome": what followed the corrected phrase stands, unless it is said again.
+        old, new = restated[-1]
+        if passage.words[old.last] not in passage.words[new.last : new.last + 1]:
+            order = [*range(start), *range(resumed, new.last), *range(old.last, cue), *range(new.last, count)]
+            pairs = [pair for pair in pairs if pair[0].first <= old.first]
+    return Repair([at for at in order if at not in skipped], pairs)
+
+
+def _restatements(said: list[PathStep], after: list[PathStep]) -> list[tuple[PathStep, PathStep | None]]:
+    """Pair each phrase with the next one of its label among the first phrases after the cue."""
+    again = [step for step in after if step.move == PHRASE][: len(said)]
+    pairs = []
+    for old in said:
+        new = next((step for step in again if step.what == old.what), None)
+        again = again[again.index(new) + 1 :] if new else again
+        pairs.append((old, new))
+    return pairs

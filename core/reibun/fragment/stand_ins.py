@@ -1,0 +1,108 @@
+"""Words of the examples that a word of the input may stand for: its thesaurus kin, or its right spelling."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable
+
+from reibun.fragment.hints import Hint
+from reibun.fragment.utterance import KIN, LONGEST_STAND_IN, MISHEARD
+from reibun.fragment.words import Vocabulary
+from reibun.spelling import Spellings, joined
+from reibun.thesaurus import Thesaurus
+from reibun.tokens import Words
+
+_MOST_KIN = 4
+_KIN_LOOKED_AT = 200
+_NEAR_KIN = 3.0
+"""The distance up to which the vote hears a word that no example has as its kin."""
+_FARTHEST_KIN = 5.0
+_COST_PER_DISTANCE = 1.5
+_MISSPELLING_COST = 4.0
+_MOST_CACHED = 20_000
+
+_StandIn = tuple[Words, float, int]
+"""The words, their cost and the kind of hint."""
+
+
+class StandIns:
+    def __init__(
+        self, texts: Iterable[Words], thesaurus: Thesaurus, language: str, vocabulary: Vocabulary
+    ) -> None:
+        self._thesaurus, self._vocabulary = thesaurus, vocabulary
+        self._spellings = Spellings(language)
+        self._words: Counter[str] = Counter()
+        self._joined: dict[str, Counter[Words]] = {}
+        self._thesaurus_words: Counter[Words] = Counter()
+        self._cache: dict[Words, list[_StandIn]] = {}
+        vocabulary.mark_thesaurus(thesaurus)
+        self.count(list(texts), 1)
+
+    def count(self, texts: list[Words], change: int) -> None:
+        """Add or take out the words of examples."""
+        self._cache = {}
+        for word, times in Counter(itertools.chain.from_iterable(texts)).items():
+            self._words[word] += change * times
+            if self._words[word] == 0:
+                del self._words[word]
+                self._spellings.remove(word)
+            elif word not in self._spellings:
+                self._spellings.add(word)
+        for pair, times in Counter(pair for words in texts for pair in itertools.pairwise(words)).items():
+            if whole := joined(pair):
+                self._joined.setdefault(whole, Counter())[pair] += change * times
+        for words in texts if self._thesaurus.word_count else ():
+            for first, last in self._thesaurus.find(words):
+                self._thesaurus_words[words[first:last]] += change
+
+    def hints(self, words: Words) -> list[Hint]:
+        """The cheapest come first for each range of tokens."""
+        found = []
+        for first, last in self._thesaurus.find(words) if self._thesaurus.word_count else ():
+            found += [(first, last, stand_in) for stand_in in self._of(words[first:last])]
+        for at, word in enumerate(words):
+            if word not in self._words:
+                if (word,) not in self._thesaurus:
+                    found += [(at, at + 1, stand_in) for stand_in in self._of((word,))]
+                found += self._split_at(words, at)
+        if not found:
+            return []
+        self._vocabulary.learn(word for _, _, (other, _, _) in found for word in other)
+        rows = self._vocabulary.rows
+        return [
+            Hint(kind, first, last, len(other), cost, tuple([rows[word] for word in other]))
+            for first, last, (other, cost, kind) in found
+        ]
+
+    def _of(self, word: Words) -> list[_StandIn]:
+        if word not in self._cache:
+            if len(self._cache) > _MOST_CACHED:
+                self._cache = {}
+            self._cache[word] = self._kin_of(word) if word in self._thesaurus else self._spellings_of(word[0])
+        return self._cache[word]
+
+    def _kin_of(self, word: Words) -> list[_StandIn]:
+        is_new = self._thesaurus_words[word] <= 0
+        stored = [
+            (distance, -self._thesaurus_words[other], other)
+            for other, distance in itertools.islice(self._thesaurus.kin(word), _KIN_LOOKED_AT)
+            if distance <= _FARTHEST_KIN
+            and self._thesaurus_words[other] > 0
+            and len(other) <= LONGEST_STAND_IN
+        ]
+        return [
+            (other, _COST_PER_DISTANCE * distance, MISHEARD if is_new and distance <= _NEAR_KIN else KIN)
+            for distance, _, other in sorted(stored)[:_MOST_KIN]
+        ]
+
+    def _spellings_of(self, word: str) -> list[_StandIn]:
+        others: list[Words] = [(other,) for other in self._spellings.corrections(word)[:2]]
+        others += sorted(+self._joined.get(word, Counter()))[:1]
+        return [(other, _MISSPELLING_COST, MISHEARD) for other in others]
+
+    def _split_at(self, words: Words, at: int) -> list[tuple[int, int, _StandIn]]:
+        """Known words that a recogniser wrote as an unknown one and its neighbour."""
+        return [
+            (first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD))
+            for first in range(max(at - 1, 0), min(at + 1, len(words) - 1))
+            if (whole := words[first] + words[first + 1]) in self._words and joined(words[first : first + 2])
+        ]

@@ -1,0 +1,274 @@
+"""The traits by which whole readings are compared, beyond the costs that the search can see.
+
+Measures are numbers whose weights start the same for every project. Details are hashed facts, such as
+"this label after that word", whose weights start at zero.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reibun.fragment.counting import bag_key, run_key
+from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
+from reibun.fragment.memory import ALL_WORDS, CASE_BITS, END, FIRST_LABEL, GLUED, POOL, START, USES, Memory
+from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
+from reibun.fragment.readings import Readings
+from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import ASKED, Utterance, has_hint
+from reibun.fragment.words import CLASSED, DIGITS, LETTER, PUNCTUATION, Records
+from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
+
+(
+    COST,
+    KNOWN_PHRASE_COST,
+    NEW_PHRASE_COST,
+    NEW_PHRASES,
+    LENT_PHRASES,
+    STORED_PHRASES,
+    LISTED_PHRASES,
+    NEW_PHRASE_WORDS,
+    COMMON_FIRST_WORDS,
+    COMMON_LAST_WORDS,
+    CARRIER_FIRST_WORDS,
+    CARRIER_LAST_WORDS,
+    CARRIER_WORDS_INSIDE,
+    FAMILIAR_WORDS_INSIDE,
+    PUNCTUATION_AT_EDGES,
+    UNSEEN_WORDS_INSIDE,
+    RARE_WORDS_INSIDE,
+    NUMBERS_INSIDE,
+    UNSEEN_NEIGHBOURS,
+    TOUCHING_SPANS,
+    TOUCHING_NEW_SPANS,
+    LABEL_ODDS,
+    REPEAT_COST,
+    ASKED_LABELS,
+    ANSWERED,
+    INSERTIONS,
+    SUBSTITUTIONS,
+    MEASURES,
+) = range(28)
+
+DETAILS = 48
+"""The most details of a span or a reading."""
+
+MARK = np.dtype(
+    [("first", np.int64), ("last", np.int64), ("label", np.int64), ("source", np.int64), ("cost", np.float64)]
+)
+
+
+class Traits(NamedTuple):
+    marks: Records
+    """The distinct spans of all readings."""
+    holds: Bools
+    """(reading, mark)"""
+    measures: Floats
+    """(reading, measure)"""
+    details: Ints
+    """A row of hashes for each mark and then for each reading. A zero ends a row early."""
+
+
+@kernel
+def traits_of(
+    memory: Memory, utterance: Utterance, lattice: Lattice, readings: Readings, group: int
+) -> Traits:
+    count = len(readings.costs)
+    marks = np.empty(count * len(utterance.tokens), MARK)
+    chains, lengths = np.empty((count, len(utterance.tokens)), np.int32), np.zeros(count, np.int32)
+    measures = np.zeros((count, MEASURES), np.float32)
+    size = 0
+    for reading in range(count):
+        measures[reading, COST] = readings.costs[reading] - readings.costs[0]
+        size, lengths[reading] = _walk(
+            lattice, readings, reading, marks, size, chains[reading], measures[reading]
+        )
+    holds, details = np.zeros((count, size), np.bool_), np.zeros((size + count, DETAILS), np.int32)
+    of_marks = np.zeros((size, MEASURES), np.float32)
+    for mark in range(size):
+        _measure_mark(memory, utterance, marks[mark], of_marks[mark])
+        _detail_mark(memory, utterance, marks[mark], group, details[mark])
+    for reading in range(count):
+        chain = chains[reading, : lengths[reading]]
+        for mark in chain:
+            holds[reading, mark] = True
+            for measure in range(MEASURES):
+                measures[reading, measure] += of_marks[mark, measure]
+        _measure_chain(memory, utterance, marks, chain, group, measures[reading])
+        _detail_chain(marks, chain, details[size + reading])
+    return Traits(marks[:size], holds, measures, details)
+
+
+@leaf
+def _walk(
+    lattice: Lattice,
+    readings: Readings,
+    reading: int,
+    marks: Records,
+    size: int,
+    chain: Ints,
+    measures: Floats,
+) -> tuple[int, int]:
+    """List a reading's marks in `chain`, adding those that are new to `marks`. Return both sizes."""
+    link, length = readings.links[readings.heads[reading]], 0
+    while link["next"] >= 0:
+        arc, first = lattice.arcs[link["arc"]], link["node"] // WIDTH
+        link = readings.links[link["next"]]
+        measures[INSERTIONS] += arc["move"] == INSERT
+        measures[SUBSTITUTIONS] += arc["move"] == SUBSTITUTE
+        if arc["move"] == PHRASE:
+            mark = marks[size]
+            mark["first"], mark["last"], mark["label"] = first, link["node"] // WIDTH, arc["what"]
+            mark["source"], mark["cost"] = arc["source"], arc["phrase_cost"]
+            chain[length] = index_of_mark(marks[: size + 1], first, mark["last"], mark["label"])
+            size, length = size + (chain[length] == size), length + 1
+    return size, length
+
+
+@inline
+def index_of_mark(marks: Records, first: int, last: int, label: int) -> int:
+    for at in range(len(marks)):
+        if marks[at]["first"] == first and marks[at]["last"] == last and marks[at]["label"] == label:
+            return at
+    return -1
+
+
+@inline
+def _word(utterance: Utterance, at: int) -> Any:
+    return utterance.facts[utterance.tokens[at]["row"]]
+
+
+@leaf
+def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Floats) -> None:
+    tokens, first, last, source = utterance.tokens, mark["first"], mark["last"], mark["source"]
+    measures[NEW_PHRASE_COST if source == NEW else KNOWN_PHRASE_COST] = 0.2 * mark["cost"]
+    measures[NEW_PHRASES], measures[LENT_PHRASES] = source == NEW, source == LENT
+    measures[STORED_PHRASES], measures[LISTED_PHRASES] = source == STORED, source == ON_LIST
+    measures[ASKED_LABELS] = has_hint(utterance.hints, ASKED, mark["label"])
+    for beside in (first - 1, last):
+        measures[UNSEEN_NEIGHBOURS] += 0 <= beside < len(tokens) and tokens[beside]["carried"] == 0
+    for at in range(first, last) if source == NEW else range(0):
+        word, carried = _word(utterance, at), tokens[at]["carried"]
+        familiar = (
+            get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], ALL_WORDS, word["symbol"])) > 0
+        )
+        common, is_carrier = not familiar and word["band"] >= 8, not familiar and carried > 0
+        measures[NEW_PHRASE_WORDS] += 0.5
+        measures[FAMILIAR_WORDS_INSIDE] += familiar
+        measures[CARRIER_WORDS_INSIDE] += is_carrier
+        measures[UNSEEN_WORDS_INSIDE] += not familiar and not carried
+        measures[RARE_WORDS_INSIDE] += not familiar and (word["band"] < 4 or word["band"] % 2)
+        measures[NUMBERS_INSIDE] += not familiar and (
+            DIGITS <= word["shape"] < LETTER or word["shape"] >= CLASSED
+        )
+        if at == first:
+            measures[COMMON_FIRST_WORDS], measures[CARRIER_FIRST_WORDS] = common, is_carrier
+        if at == last - 1:
+            measures[COMMON_LAST_WORDS], measures[CARRIER_LAST_WORDS] = common, is_carrier
+        measures[PUNCTUATION_AT_EDGES] += (
+            at in (first, last - 1) and word["shape"] == PUNCTUATION and not familiar
+        )
+
+
+@leaf
+def _measure_chain(
+    memory: Memory, utterance: Utterance, marks: Records, chain: Ints, group: int, measures: Floats
+) -> None:
+    """How usual a reading's set of labels is, which runs of three symbols can't see."""
+    examples = get(memory.counts, mix(USES, group))
+    measures[ANSWERED] = measures[ASKED_LABELS] > 0
+    for at in range(len(chain)):
+        mark, symbol = marks[chain[at]], FIRST_LABEL + marks[chain[at]]["label"]
+        if at and marks[chain[at - 1]]["last"] == mark["first"]:
+            measures[TOUCHING_SPANS] += 1
+            measures[TOUCHING_NEW_SPANS] += mark["source"] == NEW and marks[chain[at - 1]]["source"] == NEW
+        repeats = False
+        for earlier in chain[:at]:
+            repeats |= marks[earlier]["label"] == mark["label"]
+        if repeats:
+            key = run_key(USES, POOL, symbol)
+            twice, once = get(memory.counts, mix(key, 1)), get(memory.counts, mix(key, 0))
+            measures[REPEAT_COST] -= 0.5 * np.log((twice + 0.2) / (once + 1))
+        else:
+            having = get(memory.counts, mix(run_key(USES, group, symbol), 0))
+            measures[LABEL_ODDS] += 0.5 * np.log((having + 0.3) / (examples - having + 0.7))
+
+
+@inline
+def _put(details: Ints, size: int, owner: int, kind: int, fact: int) -> int:
+    if size < len(details):
+        details[size] = mix(mix(owner, kind), fact) >> 33 | 1 << 30
+    return size + 1
+
+
+@inline
+def _symbol(utterance: Utterance, at: int) -> int:
+    return START if at < 0 else END if at >= len(utterance.tokens) else int(utterance.tokens[at]["symbol"])
+
+
+@inline
+def _form(utterance: Utterance, at: int) -> int:
+    if not 0 <= at < len(utterance.tokens):
+        return -1
+    word = _word(utterance, at)
+    return int(word["shape"] << 8 | word["band"] << 4 | utterance.tokens[at]["flags"] & (CASE_BITS | GLUED))
+
+
+@leaf
+def _detail_mark(memory: Memory, utterance: Utterance, mark: Any, group: int, details: Ints) -> None:
+    first, last, label, source = mark["first"], mark["last"] - 1, mark["label"], mark["source"]
+    left, right = _symbol(utterance, first - 1), _symbol(utterance, last + 1)
+    opening, closing = _symbol(utterance, first), _symbol(utterance, last)
+    any_label, of_type = -1, -2 - memory.labels[label]["type"]
+    facts = (
+        (label, source),
+        (label, group),
+        (label, utterance.question),
+        (label, mix(min(last - first, 5), source == NEW)),
+        (label, left),
+        (label, right),
+        (label, mix(_symbol(utterance, first - 2), left)),
+        (label, mix(_symbol(utterance, last + 2), right)),
+        (label, mix(left, right)),
+        (label, mix(left, opening)),
+        (label, mix(closing, right)),
+        (label, _symbol(utterance, first - 2)),
+        (label, _symbol(utterance, last + 2)),
+        (of_type, opening),
+        (of_type, closing),
+        (of_type, mix(opening, closing)),
+        (of_type, _form(utterance, first)),
+        (of_type, _form(utterance, last)),
+        (of_type, _word(utterance, last)["suffix"]),
+        (any_label, left),
+        (any_label, right),
+        (any_label, opening),
+        (any_label, closing),
+        (any_label, mix(left, opening)),
+        (any_label, mix(closing, right)),
+        (any_label, mix(_form(utterance, first - 1), _form(utterance, first))),
+        (any_label, mix(_form(utterance, last), _form(utterance, last + 1))),
+    )
+    size = 0
+    for owner, fact in facts:
+        size = _put(details, size, owner, size, fact)
+    for at in range(first, min(last + 1, first + 5)):
+        size = _put(details, size, of_type, -1, _symbol(utterance, at))
+        size = _put(details, size, any_label, -1, _symbol(utterance, at))
+    for distance in range(3, 8):
+        if first - distance >= 0:
+            size = _put(details, size, label, -2, _symbol(utterance, first - distance))
+        if last + distance < len(utterance.tokens):
+            size = _put(details, size, label, -3, _symbol(utterance, last + distance))
+
+
+@leaf
+def _detail_chain(marks: Records, chain: Ints, details: Ints) -> None:
+    """The order of the labels, and which of them occur together."""
+    size, previous = 0, -1
+    for mark in chain:
+        size, previous = _put(details, size, previous, -4, marks[mark]["label"]), marks[mark]["label"]
+    size = _put(details, size, previous, -4, -1)
+    for at in range(len(chain)):
+        for earlier in chain[max(at - 4, 0) : at]:
+            one, other = marks[earlier]["label"], marks[chain[at]]["label"]
+            size = _put(details, size, min(one, other), -5, max(one, other))

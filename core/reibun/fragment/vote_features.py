@@ -1,0 +1,186 @@
+"""What the intent vote sees of a passage: its words, runs of words and of letters, and its mean vector."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reibun.fragment.memory import FLAGS, NEGATED, ROW, START
+from reibun.fragment.table import add, get, mix
+from reibun.fragment.words import PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
+from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
+
+_WORDS, _LETTERS, _QUESTION = range(3)
+_BLOCK_LENGTHS = (0.7, 0.7, 0.4)
+_LONGEST_RUN = 4
+_NEGATED_WORD, _NEGATION, _EDGE = 2, 3, 4
+_UNDER_NEGATION = 0.5
+_KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 6
+
+_FEATURE = np.dtype([("key", np.int64), ("block", np.int32), ("strength", np.float32)])
+
+
+class Dictionary(NamedTuple):
+    indexes: Longs
+    """A table from a feature's key to its index. Index 0 stands for all unknown features."""
+    rarities: Floats
+
+
+class Passages(NamedTuple):
+    tokens: Ints
+    bounds: Ints
+    questions: Longs
+
+
+class Encoded(NamedTuple):
+    """Passages as vectors: a run of sparse features and a row of dense ones for each."""
+
+    indexes: Ints
+    values: Floats
+    bounds: Ints
+    dense: Floats
+
+
+@kernel
+def features_of(facts: Records, passage: Ints, question: int) -> Records:
+    """The distinct features of a passage."""
+    found = np.empty(_KEYS_PER_TOKEN * len(passage) + 1, _FEATURE)
+    size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
+    before = previous = _EDGE
+    for token in passage:
+        word, strength = facts[token[ROW]], 1.0
+        if (
+            word["shape"] == PUNCTUATION
+            and word["length"] == 1
+            and word["letters"][0] < 0x2100
+            and len(passage) > 1
+        ):
+            continue
+        if token[FLAGS] & NEGATED:
+            size = _note(found, size, mix(_NEGATED_WORD, word["symbol"]), _WORDS, 1.0)
+            size = _note(found, size, _NEGATION, _WORDS, 1.0)
+            strength = _UNDER_NEGATION
+        size = _note(found, size, word["symbol"], _WORDS, strength)
+        size = _note(found, size, mix(previous, word["symbol"]), _WORDS, strength)
+        if word["unspaced"]:
+            size = _note(found, size, mix(mix(before, previous), word["symbol"]), _LETTERS, strength)
+        size = _note_letters(found, size, word, strength)
+        before, previous = previous, word["symbol"]
+    return found[: _drop_repeats(found[:size], np.zeros((2 << int(np.log2(size + 1) + 1)) + 1, np.int64))]
+
+
+@inline
+def _note(found: Records, size: int, key: int, block: int, strength: float) -> int:
+    found[size]["key"], found[size]["block"], found[size]["strength"] = key, block, strength
+    return size + 1
+
+
+@leaf
+def _note_letters(found: Records, size: int, word: Any, strength: float) -> int:
+    """Runs of two to four letters, with a zero for each edge of the word."""
+    length = word["length"]
+    if length == 1:
+        return _note(found, size, mix(_LETTERS, word["symbol"]), _LETTERS, strength)
+    for first in range(-1, length):
+        key = _LETTERS
+        for at in range(first, min(first + _LONGEST_RUN, length + 1)):
+            key = mix(key, np.int64(word["letters"][at]) if 0 <= at < length else 0)
+            if at > first:
+                size = _note(found, size, key, _LETTERS, strength)
+    return size
+
+
+@leaf
+def _drop_repeats(found: Records, seen: Longs) -> int:
+    size, mask = 0, len(seen) - 2
+    for at in range(len(found)):
+        key = found[at]["key"]
+        slot = key & mask
+        while seen[slot] != 0 and seen[slot] != key:
+            slot = (slot + 1) & mask
+        if seen[slot] == 0:
+            seen[slot], found[size] = key, found[at]
+            size += 1
+    return size
+
+
+@kernel
+def count_features(table: Longs, facts: Records, passages: Passages, first: int) -> int:
+    """Count the passages that have each feature, from `first` until the table is half full."""
+    tokens, bounds, questions = passages
+    for at in range(first, len(questions)):
+        found = features_of(facts, tokens[bounds[at] : bounds[at + 1]], questions[at])
+        if 2 * (table[-1, 0] + len(found)) >= len(table):
+            return at
+        for feature in found:
+            add(table, feature["key"], 1)
+    return len(bounds) - 1
+
+
+@leaf
+def number_features(indexes: Longs, keys: Longs, size: int) -> int:
+    """Give the next indexes to the keys that have none, and return the new number of indexes."""
+    for key in keys:
+        if not get(indexes, key):
+            add(indexes, key, size)
+            size += 1
+    return size
+
+
+@kernel
+def encode(dictionary: Dictionary, words: WordArrays, passages: Passages, meanings: Floats) -> Encoded:
+    """`meanings` has a row from a sentence encoder for each passage, which is empty without one."""
+    tokens, bounds, questions = passages
+    count, size = len(questions), words.vectors.shape[1]
+    room = count
+    for token in tokens[: bounds[count]]:
+        room += 3 * words.facts[token[ROW]]["length"] + 6
+    indexes, values = np.empty(room, np.int32), np.empty(room, np.float32)
+    ends, dense = np.zeros(count + 1, np.int32), np.zeros((count, size + meanings.shape[1]), np.float32)
+    for at in range(count):
+        passage = tokens[bounds[at] : bounds[at + 1]]
+        found = features_of(words.facts, passage, questions[at])
+        ends[at + 1] = ends[at] + _weigh(dictionary, found, indexes[ends[at] :], values[ends[at] :])
+        _mean_vector(words, passage, dense[at, :size])
+        for axis in range(meanings.shape[1]):
+            dense[at, size + axis] = meanings[at, axis]
+    return Encoded(indexes, values, ends, dense)
+
+
+@leaf
+def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats) -> int:
+    """Weigh features by rarity. Unknown ones count towards each block's length, and so weaken every vote."""
+    word_squares = letter_squares = 1e-9
+    for at in range(len(found)):
+        indexes[at] = get(dictionary.indexes, found[at]["key"])
+        values[at] = found[at]["strength"] * dictionary.rarities[indexes[at]]
+        if found[at]["block"] == _WORDS:
+            word_squares += values[at] ** 2
+        elif found[at]["block"] == _LETTERS:
+            letter_squares += values[at] ** 2
+        else:
+            values[at] = 1
+    lengths = np.sqrt(word_squares), np.sqrt(letter_squares), 1.0
+    size = 0
+    for at in range(len(found)):
+        if indexes[at]:
+            block = found[at]["block"]
+            indexes[size], values[size] = indexes[at], values[at] * _BLOCK_LENGTHS[block] / lengths[block]
+            size += 1
+    return size
+
+
+@leaf
+def _mean_vector(words: WordArrays, passage: Ints, mean: Floats) -> None:
+    for token in passage:
+        weight = words.facts[token[ROW]]["weight"] * np.float32(
+            _UNDER_NEGATION if token[FLAGS] & NEGATED else 1
+        )
+        vector = words.vectors[token[ROW]]
+        for axis in range(len(mean)):
+            mean[axis] += weight * np.float32(vector[axis])
+    squares = np.float32(1e-9)
+    for axis in range(len(mean)):
+        squares += mean[axis] * mean[axis]
+    scale = np.float32(1 / np.sqrt(squares))
+    for axis in range(len(mean)):
+        mean[axis] *= scale

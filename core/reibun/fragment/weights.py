@@ -1,0 +1,1 @@
+MEASURE_WEIGHTS = (0.6,) + (0.0,) * 26

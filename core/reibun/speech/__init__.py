@@ -1,0 +1,5 @@
+"""The words with which speakers hesitate, correct themselves, negate and go on to another request."""
+
+from reibun.speech.cues import Cue, CueFinder, Cues, cue_finder_for
+
+__all__ = ["Cue", "CueFinder", "Cues", "cue_finder_for"]

@@ -1,0 +1,74 @@
+"""Finds a language's cue phrases in an utterance. Whether one acts as a cue is the alignment's decision."""
+
+import functools
+import tomllib
+from enum import IntEnum
+from importlib.resources import files
+
+from reibun.tokens import Words, words_of
+
+
+class Cue(IntEnum):
+    """What a phrase may be doing. Each is a key, in small letters, of the languages' tables."""
+
+    FILLER = 1 << 0
+    """Says nothing, wherever it stands: "um"."""
+    HEDGE = 1 << 1
+    """May say nothing: "you know"."""
+    CORRECTION = 1 << 2
+    """What follows replaces something before: "I mean"."""
+    WEAK_CORRECTION = 1 << 3
+    """The same, but the phrase has other uses: "no"."""
+    RETRACTION = 1 << 4
+    """Takes back all that came before: "scratch that"."""
+    PREFERENCE = 1 << 5
+    """What came before replaces what follows: "instead of"."""
+    NEGATOR = 1 << 6
+    """Negates the words that follow: "not"."""
+    EXCLUSION = 1 << 7
+    """Negates a phrase that follows, and leaves the request as it is: "without"."""
+    LATE_NEGATOR = 1 << 8
+    """Negates the phrase before it: 以外."""
+    IDIOM = 1 << 9
+    """Looks like another cue, and is none: "no worries"."""
+    JOIN = 1 << 10
+    """May stand between two requests: "and"."""
+    CONTRAST = 1 << 11
+    """Ends the reach of a negator: "but"."""
+    LIST = 1 << 12
+    """Carries a negation over to the next item: "or"."""
+
+
+Cues = list[tuple[int, int, int]]
+"""The first and last token of each cue phrase, and the bits of what it may be doing."""
+
+
+class CueFinder:
+    def __init__(self, language: str) -> None:
+        self._phrases: dict[Words, int] = {}
+        for name in ("any", language):
+            table = files("reibun.speech") / f"{name}.toml"
+            for key, phrases in (tomllib.loads(table.read_text("utf-8")) if table.is_file() else {}).items():
+                for words in map(words_of, phrases):
+                    self._phrases[words] = self._phrases.get(words, 0) | Cue[key.upper()]
+        self._lengths: dict[str, list[int]] = {}
+        for words in sorted(self._phrases, key=len, reverse=True):
+            if len(words) not in self._lengths.setdefault(words[0], []):
+                self._lengths[words[0]].append(len(words))
+        self._first_words = frozenset(self._lengths)
+
+    def find(self, words: Words) -> Cues:
+        """The longest cue phrases, from left to right."""
+        if self._first_words.isdisjoint(words):
+            return []
+        found, done = [], 0
+        for first, word in enumerate(words):
+            for length in self._lengths.get(word, ()) if first >= done else ():
+                if roles := self._phrases.get(phrase := words[first : first + length]):
+                    done = first + len(phrase)
+                    found.append((first, done, roles))
+                    break
+        return found
+
+
+cue_finder_for = functools.cache(CueFinder)
