@@ -2,8 +2,8 @@
 
     python -m benchmarks.values [--split dev] [--errors]
 
-Only the train split is stored. The first table comes from its phrases without their values, so each
-label's kind is inferred and every value is read. The second comes from storing the values too.
+Only the train split is stored, and nothing is declared. The second table comes from storing its phrases
+without their values, so that nothing shows which Monday or which seven o'clock the set means.
 """
 
 import argparse
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="list the wrong values")
     options = parser.parse_args()
     train, rows = examples("nlupp_banking", "train"), examples("nlupp_banking", options.split)
-    for title, with_values in (("Phrases alone", False), ("Phrases with their values", True)):
+    for title, with_values in (("Examples as they are", True), ("Examples without their values", False)):
         counts = score(book_of(train, with_values), rows, options.errors)
         print(f"{title}\n{'':8} spans  right  with alternatives")
         for kind, count in counts.items():

@@ -61,12 +61,18 @@ class EntityType(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    values: dict[Phrase, tuple[Phrase, ...]] = Field({}, description="Canonical values and their synonyms.")
-    closed: bool = Field(False, description="Whether only listed, stored and pattern phrases count.")
-    patterns: tuple[Pattern, ...] = Field((), description="Regular expressions (RE2) for whole phrases.")
-    kind: Kind | None = Field(None, description="How values are read. Inferred from examples by default.")
+    values: dict[Phrase, tuple[Phrase, ...]] = Field(
+        default={}, description="Canonical values and their synonyms."
+    )
+    closed: bool = Field(default=False, description="Whether only listed, stored and pattern phrases count.")
+    patterns: tuple[Pattern, ...] = Field(
+        default=(), description="Regular expressions (RE2) for whole phrases."
+    )
+    kind: Kind | None = Field(
+        default=None, description="How values are read. Inferred from examples by default."
+    )
     direction: Literal["past", "future"] | None = Field(
-        None, description="Which Monday 'Monday' is. Inferred from examples by default."
+        default=None, description="Which Monday 'Monday' is. Inferred from examples by default."
     )
 
     @model_validator(mode="before")

@@ -16,7 +16,7 @@ _UNSEEN_REPEAT = 6.0
 _UNSEEN_LACK = 2.0
 _NO_GAP = 1.0
 _LIST_WORD = 2.0
-_LIST_WORDS = frozenset(", ; 、 。 and plus also then und と や y et e 和".split())
+_LIST_WORDS = frozenset((*",;、。とや和", "and", "plus", "also", "then", "und", "y", "et", "e"))
 
 
 class Groups:

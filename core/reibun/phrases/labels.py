@@ -9,9 +9,9 @@ from reibun.phrases.lists import PhraseList
 from reibun.phrases.tally import tally_under
 
 _NAME_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
-_ROLE_WORDS = frozenset(
-    "from to via origin destination source target departure depart arrival arrive return start end old new"
-    " fromloc toloc pickup dropoff".split()
+_ROLE_WORD = regex.compile(
+    r"from(?:loc)?|to(?:loc)?|via|origin|destination|source|target|depart(?:ure)?|arriv(?:al|e)|return"
+    r"|start|end|old|new|pickup|dropoff|\d+"
 )
 
 
@@ -57,4 +57,4 @@ def _is_role_of(label: str, name: str, phrases: PhraseList) -> bool:
         role = parts[len(wanted) :]
     else:
         return False
-    return all(word in _ROLE_WORDS or word.isdigit() for word in role)
+    return all(map(_ROLE_WORD.fullmatch, role))

@@ -156,7 +156,7 @@ class Lists:
 
 
 def _file(index: dict[_Key, tuple[str, ...]], key: _Key, value: str, change: int) -> None:
-    values = index.get(key, ())
+    values: tuple[str, ...] = index.get(key, ())
     if change > 0:
         index[key] = (*values, value)
     elif len(values) > 1:

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -151,7 +151,9 @@ class Meanings:
             return datetime.now(ZoneInfo(named)).replace(microsecond=0)
         if now.tzinfo is None:
             return now.replace(tzinfo=ZoneInfo(named))
-        return now if named == "UTC" and not request.timezone else now.astimezone(ZoneInfo(named))
+        is_near_edge = now.year in (MINYEAR, MAXYEAR)  # Another offset could push it off the calendar.
+        keeps_offset = named == "UTC" and not request.timezone
+        return now if keeps_offset or is_near_edge else now.astimezone(ZoneInfo(named))
 
     def _convention_under(self, *sources: NamedLists) -> Convention:
         types = [phrases for lists in sources for phrases in lists.values()]

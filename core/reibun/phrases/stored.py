@@ -75,7 +75,7 @@ class StoredPhrases:
         return [(words, self.sense(words) or PLAIN) for words in sorted(chosen)]
 
     def _file_by_rarity(self, words: Words, is_stored: bool) -> None:
-        """By the zero bits that lead a phrase's hash, so that each class is half the size of the one before."""
+        """By the zero bits that lead a phrase's hash, so that each class is half as big as the last."""
         rarity = -zlib.crc32(" ".join(words).encode(errors="surrogatepass")).bit_length()
         phrases = self._by_rarity.setdefault(rarity, set())
         (phrases.add if is_stored else phrases.remove)(words)

@@ -60,7 +60,7 @@ class Wordings:
         """The features of a stored wording, whose blanks may be filled in a new way."""
         counts = self._features[wording]
         usual, total = max(counts, key=lambda features: (counts[features], features)), sum(counts.values())
-        if total == 1 and wording in ((blank,) for blank in BLANKS) and not self._is_telling(wording[0]):
+        if total == 1 and len(wording) == 1 and wording[0] in BLANKS and not self._is_telling(wording[0]):
             return ()
         agreed = self._agreed(wording)
         return tuple(
@@ -112,7 +112,7 @@ class Wordings:
         return self._is_optional(word, OWN) or (not rival and is_light(word, self._language))
 
     def _of_kin(self, said: Words, distance: WordDistance) -> Features:
-        """What all the stored words of a new word's lowest category in the thesaurus would give in its place."""
+        """What all the stored words of a new word's lowest category would give in its place."""
         for first, last in distance.thesaurus.find(said):
             if self._knows(said[first:last]):
                 continue

@@ -36,6 +36,9 @@ def fields_of(terms: tuple[Term, ...], month_first: bool) -> list[Fields]:
             return []
         fields[name] = int(number)
         del row[:length]
+    is_cardinal = bool(loose) and all(term.role is Role.NUMBER or term.text == "," for term in loose)
+    if is_cardinal and "month" not in fields and not fields.keys().isdisjoint(("weekday", "days_ahead")):
+        return []  # The ten of "ten on Friday" is an hour.
     options = _loose_numbers(loose, month_first, has_month="month" in fields)
     return [fields | option for option in options if fields.keys().isdisjoint(option) and fields | option]
 
@@ -82,7 +85,7 @@ def _loose_numbers(loose: list[Term], month_first: bool, has_month: bool) -> lis
     year = {"year": years[0]} if years else {}
     if len(small) < 2:
         name = "month" if years and not has_month else "day"
-        return [year | {name: number for number in small}]
+        return [year | {name: small[0]} if small else year]
     if len(small) == 3 and not years:
         year = {"year": small.pop()}
     if len(small) > 2 or not any(term.text in ("/", ".", "-") for term in loose):

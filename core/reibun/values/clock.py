@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reibun.tokens import Words
 from reibun.values.durations import moment_after, read_step
-from reibun.values.language import Language, Role
+from reibun.values.language import HOUR, Language, Role
 from reibun.values.numerals import Term
 from reibun.values.readings import Context, Reading, direction_of
 from reibun.values.terms import roles_of, terms_of, without
@@ -36,6 +36,8 @@ def read_time(words: Words, context: Context) -> Reading | None:
 def times_on_clock(words: Words, context: Context) -> list[time]:
     """One time, or both where the half of the day isn't said."""
     terms = terms_of(words, context.language, "clock")
+    if _is_length(words, context.language):
+        return []
     day_parts = [term.number for term in terms if term.role is Role.DAY_PART]
     terms = tuple(term for term in without(terms, Role.DAY_PART) if term.text not in (":", ".", ","))
     dial = _counted_from_hour(terms, context.language)
@@ -50,6 +52,14 @@ def times_on_clock(words: Words, context: Context) -> list[time]:
     hours.sort(key=lambda hour: -sum(1 / (1 + _hours_apart(hour, other) ** 2) for other in usual))
     seconds = [round(hour * 3600 + dial.seconds) % 86_400 for hour in hours]
     return [time(second // 3600, second // 60 % 60, second % 60) for second in seconds]
+
+
+def _is_length(words: Words, language: Language) -> bool:
+    """Whether the "hours" are those of "two hours", and not of "fourteen hundred hours"."""
+    terms = without(terms_of(words, language, "durations"), Role.LATER, Role.AGO)
+    return (
+        roles_of(terms)[:2] == [Role.NUMBER, Role.UNIT] and terms[1].number == HOUR and terms[0].number < 100
+    )
 
 
 def _hours_apart(one: float, other: float) -> float:

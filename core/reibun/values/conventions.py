@@ -4,7 +4,7 @@ import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, time
+from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -12,6 +12,7 @@ from pydantic import JsonValue
 from reibun.entities import Kind
 from reibun.tokens import Words
 from reibun.values.forms import STYLES, Form, default_form, forms_giving, look_alike
+from reibun.values.habits import CLEAR_MAJORITY, Witness, direction_shown, usual_hours
 from reibun.values.kinds import KINDS, kind_of, unknown_words
 from reibun.values.language import Language
 from reibun.values.readers import read
@@ -19,10 +20,6 @@ from reibun.values.readings import ANY_TIME, Context, Direction, Period, Reading
 from reibun.values.repairs import repaired
 from reibun.values.slips import corrected
 
-_LONG_AGO = 10
-"""Years. A date that far back is no booking that has since gone by."""
-_CLEAR_MAJORITY = 0.75
-_PAST_NAMES = frozenset(("birth", "birthdate", "born", "dob", "since"))
 _FORM_ORDER = {pair: at for at, pair in enumerate((kind, style) for kind in KINDS for style in STYLES[kind])}
 
 
@@ -90,14 +87,14 @@ def infer(
         kind = kind_of([sample.words for sample in samples if sample.value is None], name, context)
     if not convention.forms and kind:
         convention = replace(convention, forms=(default_form(kind),))
-    readings = [
-        (reading, form, sample)
+    witnesses = [
+        Witness(reading, form, sample.value)
         for sample in samples
         for form in convention.forms
         if form.kind in ("date", "time", "datetime") and (reading := read(sample.words, form.kind, context))
     ]
-    direction = direction or _direction([reading for reading, _, _ in readings], name)
-    return replace(convention, direction=direction, usual_hours=_usual_hours(readings))
+    direction = direction or direction_shown(witnesses, name)
+    return replace(convention, direction=direction, usual_hours=usual_hours(witnesses))
 
 
 def _from_values(samples: list[Sample], kinds: Sequence[Kind], context: Context) -> Convention:
@@ -112,7 +109,7 @@ def _from_values(samples: list[Sample], kinds: Sequence[Kind], context: Context)
     convention = Convention(context.language, tuple(forms), frozenset(carriers))
     wrong = sum(convention.resolve(sample.words, context.now) is not None for sample, _ in unexplained)
     right = len(samples) - len(unexplained)
-    is_sound = right >= _CLEAR_MAJORITY * (right + wrong) and (not carriers or 2 * right > len(samples))
+    is_sound = right >= CLEAR_MAJORITY * (right + wrong) and (not carriers or 2 * right > len(samples))
     return convention if is_sound else Convention(context.language)
 
 
@@ -165,26 +162,3 @@ def _best_form(explanations: list[dict[Form, _Explanation]], taken: set[Kind]) -
     return min(
         able, key=lambda form: (-weights[form], _FORM_ORDER.get(form[:2], 0), form.around or ()), default=None
     )
-
-
-def _direction(readings: list[Reading], name: frozenset[str]) -> Direction | None:
-    if not name.isdisjoint(_PAST_NAMES):
-        return "past"
-    votes = Counter(reading.direction for reading in readings if reading.direction)
-    for reading in readings:
-        first = reading.values[0]
-        if isinstance(first, Period) and first.last.year < ANY_TIME.year - _LONG_AGO:
-            votes["past"] += 1
-    return next((way for way, count in votes.items() if count >= _CLEAR_MAJORITY * votes.total() > 0), None)
-
-
-def _usual_hours(readings: list[tuple[Reading, Form, Sample]]) -> tuple[float, ...]:
-    """The hours that the examples chose for ambiguous times or, failing any, those that they name outright."""
-    chosen, named = [], []
-    for reading, form, sample in readings:
-        times = [value for value in reading.values if isinstance(value, time | datetime)]
-        if reading.direction is None and len(times) == 1:
-            named.append(times[0].hour)
-        else:
-            chosen += [at.hour for at in times if form.write(at) == sample.value]
-    return tuple(sorted(chosen or named))

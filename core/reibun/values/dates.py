@@ -9,13 +9,14 @@ from reibun.tokens import Words
 from reibun.values.calendar_fields import Fields, fields_of
 from reibun.values.clock import read_time, times_on_clock
 from reibun.values.durations import day_after, moment_after, nominal_seconds, read_step
+from reibun.values.language import Role
 from reibun.values.readings import Context, Direction, Duration, Period, Reading, direction_of
 from reibun.values.terms import terms_of
 
 _SATURDAY = 5
 _YEARS_TO_LEAP = 8
-_SHARED_WORDS = 3
-"""The most tokens that serve both a date and a time, as "this evening" does in "this evening at eight"."""
+_RECENT = timedelta(30)
+"""Where nothing says which, a date that went by this lately is likelier than next year's."""
 _POINTERS = ("days_ahead", "weeks_ahead", "months_ahead", "years_ahead", "shift")
 
 
@@ -33,37 +34,29 @@ def read_datetime(words: Words, context: Context) -> Reading | None:
     step = read_step(words, context.language)
     if step and step.seconds:
         return Reading([moment_after(context.now, step)], True, direction_of(step.seconds))
-    reading = read_time(words, context)
-    if reading and reading.is_relative:
-        return Reading([context.now], is_relative=True)
-    if combined := next(_date_with_time(words, context), None):
-        return combined
     is_year = len(words) == 1 and words[0].startswith(("19", "20")) and len(words[0]) == 4
-    return _nearest_moments(words, context) if reading and not is_year else read_date(words, context)
+    if not is_year and (reading := read_time(words, context)):
+        return Reading([context.now], True) if reading.is_relative else _nearest_moments(words, context)
+    return read_date(words, context) or next(_dates_with_times(words, context), None)
 
 
-def _date_with_time(words: Words, context: Context) -> Iterator[Reading]:
+def _dates_with_times(words: Words, context: Context) -> Iterator[Reading]:
     for day_words, time_words in _divisions(words):
-        if (times := times_on_clock(time_words, context)) and (reading := read_date(day_words, context)):
-            # A bare number is part of the time, not a day of the month.
-            if any(not word[0].isdecimal() and word not in ":." for word in day_words) or len(day_words) > 2:
-                days = [period.first for period in _periods(reading) if period.first == period.last]
-                moments = [datetime.combine(day, at, context.now.tzinfo) for day in days for at in times]
-                if moments:
-                    yield reading._replace(values=[*moments])
+        if reading := read_date(day_words, context):
+            # The evening of "at eight on Friday evening" belongs to the time.
+            terms = terms_of(day_words, context.language, "clock")
+            parts = [word for t in terms if t.role is Role.DAY_PART for word in day_words[t.first : t.last]]
+            times = times_on_clock((*time_words, *parts), context)
+            days = [period.first for period in _periods(reading) if period.first == period.last]
+            if moments := [datetime.combine(day, at, context.now.tzinfo) for day in days for at in times]:
+                yield reading._replace(values=[*moments])
 
 
 def _divisions(words: Words) -> Iterator[tuple[Words, Words]]:
-    """Ways to cut a phrase into a date and a time, in either order, those with a long date first."""
+    """Each way to cut a phrase in two, in either order, those with a long first part first."""
     for length in range(len(words) - 1, 0, -1):
-        rest = len(words) - length
-        for shared in range(min(length, _SHARED_WORDS), -1, -1):
-            for day_words, common, time_words in (
-                (words[:length], words[length - shared : length], words[length - shared :]),
-                (words[rest:], words[rest : rest + shared], words[: rest + shared]),
-            ):
-                if not any(word[0].isdecimal() for word in common):
-                    yield day_words, time_words
+        yield words[:length], words[length:]
+        yield words[-length:], words[:-length]
 
 
 def _nearest_moments(words: Words, context: Context) -> Reading:
@@ -74,16 +67,13 @@ def _nearest_moments(words: Words, context: Context) -> Reading:
 
 def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
     """ "A week from Monday" and "Monday in a week"."""
-    for cut in range(1, len(words)):
-        for start, rest in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
-            step = read_step(rest, context.language)
-            if step and not step.seconds and (reading := _on_calendar(start, context)):
-                period = _periods(reading)[0]
-                if period.first == period.last:
-                    day = day_after(period.first, step)
-                    yield Reading(
-                        [Period(day, day)], reading.is_relative, direction_of(nominal_seconds(step))
-                    )
+    for start, rest in _divisions(words):
+        step = read_step(rest, context.language)
+        if step and not step.seconds and (reading := _on_calendar(start, context)):
+            period = _periods(reading)[0]
+            if period.first == period.last:
+                day = day_after(period.first, step)
+                yield Reading([Period(day, day)], reading.is_relative, direction_of(nominal_seconds(step)))
 
 
 def _periods(reading: Reading) -> list[Period]:
@@ -175,7 +165,9 @@ def _nearest(periods: list[Period], fields: Fields, today: date, direction: Dire
     coming = [period for period in periods if period.last >= today][:1]
     past = [period for period in periods if period.first <= today][-1:]
     on_weekday = [period for period in coming + past if period.first.weekday() == fields.get("weekday")]
-    return on_weekday or {"future": coming, "past": past, None: coming + past}[direction]
+    is_recent = "month" in fields and past and today - past[0].last <= _RECENT
+    either = past + coming if is_recent else coming + past
+    return on_weekday or {"future": coming, "past": past, None: either}[direction]
 
 
 def _existing(months: list[tuple[int, int]], day: int | None) -> list[Period]:

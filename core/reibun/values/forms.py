@@ -113,7 +113,7 @@ STYLES: dict[Kind, dict[str, _Writer]] = {
         "amount": lambda money: _number(money.amount),
         "cents": lambda money: _number(money.amount * 100),
     },
-    "duration": {"iso": _iso_duration} | {name: _counter(unit) for name, unit in _COUNTED_UNITS.items()},
+    "duration": {"iso": _iso_duration, **{name: _counter(unit) for name, unit in _COUNTED_UNITS.items()}},
     "time": {
         "iso": lambda at: at.isoformat("seconds" if at.second else "minutes"),
         **{pattern: _time_writer(pattern) for pattern in _TIME_FORMATS},

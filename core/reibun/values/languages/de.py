@@ -121,6 +121,7 @@ LANGUAGE = Language(
             _declined("nächst"): 1,
             _declined("übernächst"): 2,
         },
+        Role.RANGE: "um",
         Role.WEEKEND: "wochenende",
         Role.COMING: _declined("kommend"),
         Role.EDGE: {"anfang": 0, "ende": 1},

@@ -109,6 +109,7 @@ LANGUAGE = Language(
         },
         Role.UNIT: {name: length for name, length in _UNITS.items() if length >= base.WEEK},
         Role.SHIFT: {"last|previous|past|this past": -1, "this|current": 0, "next|following": 1},
+        Role.RANGE: "at",
         Role.WEEKEND: "weekend",
         Role.COMING: "coming|this coming|upcoming",
         Role.EDGE: {"start|beginning": 0, "end": 1},
