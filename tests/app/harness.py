@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 from fastapi.testclient import TestClient
 
+from reibun_app.api.app import create_app
 from reibun_app.config import Config
 from tests.markup import corpus, example
 
@@ -36,14 +37,12 @@ _PATIENCE = 600
 
 
 def serving(db_url, **settings):
-    from reibun_app.api.app import create_app
-
     return TestClient(create_app(Config(db=db_url, **settings)), base_url="http://localhost")
 
 
 def many_examples():
     """Enough that a project is no longer small, and so takes edits on top of its base."""
-    names = ["".join(parts) for parts in itertools.product("bdgklmnprstv", "aeiou", "lmnrs", "aeiou")]
+    names = ["".join(parts) for parts in itertools.product("bdgklmnprstv", "aeiou", "lmnrs")]
     frames = {"fly to [{}](destination)": "book_flight", "play [{}](artist) for me": "play"}
     return [example(frame.format(name), intent) for frame, intent in frames.items() for name in names]
 

@@ -1,0 +1,143 @@
+"""How routes read their input: within limits, validated once, and off the event loop where it is large."""
+
+import re
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Request, Response, params
+from fastapi.routing import APIRoute
+from pydantic import AfterValidator, StringConstraints, TypeAdapter, ValidationError, WithJsonSchema
+from starlette.exceptions import HTTPException
+from starlette.types import Message, Receive
+
+from reibun.errors import InvalidDataError, faults_of
+from reibun.fields import storable
+from reibun.limits import MAX_NAME_LENGTH
+from reibun_app.config import MEBIBYTE, variable
+from reibun_app.service import Service
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
+_QUICK_BODY_BYTES = 4096
+_PROJECT_NAME = re.compile(r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")
+
+
+def _checked_name(name: str) -> str:
+    if not _PROJECT_NAME.fullmatch(name):
+        raise ValueError(
+            "A project's name has 1 to 64 ASCII letters, digits, '.', '_' and '-', "
+            "and starts with a letter or a digit."
+        )
+    return name
+
+
+ProjectName = Annotated[
+    str, AfterValidator(_checked_name), WithJsonSchema({"type": "string", "pattern": _PROJECT_NAME.pattern})
+]
+ShortText = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), AfterValidator(storable)]
+ProjectInPath = Annotated[ProjectName, Path(examples=["default"])]
+
+
+async def _service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service_of)]
+
+
+class Route(APIRoute):
+    """Reads a body as JSON whatever its `Content-Type`, or as a form if the route takes a file.
+
+    That is safe from web pages, since `Guard` checks their `Origin` or wants a key.
+    """
+
+    def get_route_handler(self) -> Handler:
+        handle = super().get_route_handler()
+        if self.body_field is None:
+            return handle
+
+        async def handle_upload(request: Request) -> Response:
+            return await handle(Request(request.scope, _limited(request, "max_upload_mb")))
+
+        if isinstance(self.body_field.field_info, params.Form):
+            return handle_upload
+        read = self.body_reader()
+
+        async def read_and_handle(request: Request) -> Response:
+            return await handle(_Validated(request, await read(request)))
+
+        return read_and_handle
+
+    def body_reader(self) -> Callable[[Request], Coroutine[Any, Any, Any]]:
+        assert self.body_field is not None
+        declared = self.body_field.field_info
+        adapter: TypeAdapter[Any] = TypeAdapter(declared.annotation or Any)
+
+        def validate(body: bytes) -> Any:
+            try:
+                return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}")
+            except ValidationError as error:
+                raise InvalidDataError(faults_of(error)) from None
+
+        async def read(request: Request) -> Any:
+            body = await Request(request.scope, _limited(request, "max_body_mb")).body()
+            if not body and declared.is_required():
+                raise InvalidDataError("The request has no body. Send it as JSON.")
+            if len(body) <= _QUICK_BODY_BYTES:
+                return validate(body)
+            return await request.app.state.service.off_loop(lambda: validate(body))
+
+        return read
+
+
+class DirectRoute(Route):
+    """For `async def route(body, service) -> Response`: skips the solving of dependencies, for speed."""
+
+    def get_route_handler(self) -> Handler:
+        read = self.body_reader()
+
+        async def handle(request: Request) -> Response:
+            response: Response = await self.endpoint(await read(request), request.app.state.service)
+            return response
+
+        return handle
+
+
+class _Validated(Request):
+    """Hands FastAPI a model in place of raw JSON, which it then doesn't walk again."""
+
+    def __init__(self, request: Request, value: Any) -> None:
+        others = [header for header in request.scope["headers"] if header[0] != b"content-type"]
+        request.scope["headers"] = [*others, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._value = value
+
+    async def body(self) -> bytes:
+        return b"{}"
+
+    async def json(self) -> Any:
+        return self._value
+
+
+def _limited(request: Request, setting: str) -> Receive:
+    """The request's stream, which refuses at once what is declared too large, and counts what isn't."""
+    mebibytes = getattr(request.app.state.service.config, setting)
+    declared = int(request.headers.get("content-length", 0))
+    received = 0
+
+    def check(size: int) -> None:
+        if size > mebibytes * MEBIBYTE:
+            advice = f"Send it in parts, or raise {variable(setting)}."
+            # FastAPI turns any other exception from the reading of a form into a 400.
+            raise HTTPException(413, f"The request is larger than {mebibytes} MiB. {advice}")
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    check(declared)
+    return receive

@@ -1,0 +1,186 @@
+"""All projects of a database, kept up to date in this process by looking at their heads."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from reibun_app.config import Config
+from reibun_app.errors import ConflictError, NotFoundError, UnavailableError
+from reibun_app.serving.live import LiveProject
+from reibun_app.storage import projects
+from reibun_app.storage.database import Database
+from reibun_app.storage.projects import Head
+
+log = logging.getLogger(__name__)
+
+_LOOK_EVERY = 0.2
+_RETRY_AFTER = 2.0
+_WAIT_STEP = 0.005
+_FEWEST_EDITS_DUE = 200
+_EXAMPLES_PER_EDIT_DUE = 4
+"""A project that is never quiet is rebuilt after edits in proportion to its size, so each pays the same."""
+
+
+class Replica:
+    """One thread watches the database, and starts a short-lived thread for each piece of work."""
+
+    def __init__(self, database: Database, config: Config) -> None:
+        self._database = database
+        self._config = config
+        self._projects: dict[str, LiveProject] = {}
+        self._heads: dict[str, Head] = {}
+        self._first_names: set[str] = set()
+        self._looked_at = 0.0
+        """When the look began that `_heads` came from."""
+        self._registry = threading.Lock()
+        self._tasks: dict[tuple[str, str], threading.Thread] = {}
+        self._wake = threading.Event()
+        self._stopping = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="reibun-watch", daemon=True)
+
+    def start(self) -> None:
+        """Load every project, and follow them from then on. One that fails doesn't hold up the rest."""
+        self._look()
+        self._first_names = set(self._heads)
+        for head in self._heads.values():
+            self._attempt("load", head.name, partial(self._projects[head.name].catch_up, head.revision))
+        self._watcher.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._wake.set()
+        self._watcher.join()
+        for task in self._tasks.values():
+            task.join()
+
+    def project(self, name: str) -> LiveProject:
+        try:
+            return self._projects[name]
+        except KeyError:
+            raise projects.missing(name) from None
+
+    @property
+    def is_ready(self) -> bool:
+        """Projects that are created later don't count: one that is still loading is no reason to leave."""
+        known = self._projects.copy()
+        return all(known[name].served is not None for name in self._first_names & known.keys())
+
+    def is_small(self, name: str) -> bool:
+        project = self._projects.get(name)
+        served = project.served if project else None
+        return served is not None and served.extractor.is_small
+
+    def follow(self, name: str, revision: int) -> None:
+        """Serve a revision that has just been committed."""
+        with self._registry:
+            project = self._projects.get(name) or self._register(name)
+        if not self._attempt("load", name, lambda: project.catch_up(revision)):
+            raise UnavailableError(
+                f"The write is stored, as revision {revision}, but is not in effect yet. "
+                "Reibun keeps trying to load it, and its log says what failed."
+            )
+
+    def forget(self, name: str) -> None:
+        with self._registry:
+            self._projects.pop(name, None)
+
+    async def reach(self, name: str, revision: int) -> None:
+        """Wait until a revision is served, without taking up a thread."""
+        began = time.monotonic()
+        while not (project := self._projects.get(name)) or not project.has(revision):
+            if self._looked_at < began:
+                self._wake.set()
+            elif (head := self._heads.get(name)) is None:
+                raise projects.missing(name)
+            elif head.revision < revision:
+                raise ConflictError(
+                    f"The project {name!r} has no revision {revision}: its latest is {head.revision}. "
+                    "Give as `min_revision` a revision that a write to this project returned."
+                )
+            if time.monotonic() > began + self._config.revision_wait:
+                raise UnavailableError(f"Revision {revision} of {name!r} is not loaded yet. Try again.")
+            await asyncio.sleep(_WAIT_STEP)
+
+    def _register(self, name: str) -> LiveProject:
+        self._projects[name] = LiveProject(self._database, name)
+        return self._projects[name]
+
+    def _watch(self) -> None:
+        while not self._stopping.is_set():
+            self._wake.clear()
+            if self._attempt("watch", "*", self._look):
+                self._tasks = {key: task for key, task in self._tasks.items() if task.is_alive()}
+                for head in self._heads.values():
+                    self._tend(head)
+                self._wake.wait(_LOOK_EVERY)
+            else:
+                self._stopping.wait(_RETRY_AFTER)
+
+    def _look(self) -> None:
+        began = time.monotonic()
+        # Held across the query, so that a project that is created meanwhile isn't taken for a deleted one.
+        with self._registry:
+            with self._database.reading() as connection:
+                heads = {head.name: head for head in projects.heads(connection)}
+            for name in self._projects.keys() - heads.keys():
+                del self._projects[name]
+            for name in heads.keys() - self._projects.keys():
+                self._register(name)
+        self._heads, self._looked_at = heads, began
+
+    def _tend(self, head: Head) -> None:
+        project = self._projects.get(head.name)
+        if project is None:
+            return
+        if not project.has(head.revision):
+            self._begin("load", head.name, lambda: project.catch_up(head.revision))
+        if (base := head.next_base) is not None:
+            self._begin("rebuild", head.name, lambda: self._rebuild(project, head, base))
+        elif self._is_due(project, head):
+            self._begin("rebuild", head.name, lambda: self._propose(head))
+
+    def _is_due(self, project: LiveProject, head: Head) -> bool:
+        served = project.served
+        if served is None or served.revision != head.revision or not served.extractor.pending_edits:
+            return False
+        is_quiet = time.monotonic() - project.changed_at >= self._config.rebuild_after
+        due = max(_FEWEST_EDITS_DUE, len(served.extractor.examples) // _EXAMPLES_PER_EDIT_DUE)
+        return is_quiet or served.extractor.pending_edits >= due
+
+    def _propose(self, head: Head) -> None:
+        with self._database.writing() as connection:
+            projects.propose_base(connection, head.name, replacing=head.base)
+
+    def _rebuild(self, project: LiveProject, head: Head, base: int) -> None:
+        began = time.monotonic()
+        project.build_spare(head, base)
+        # The other processes are building the same base. Let the slower ones finish.
+        if not self._stopping.wait(_LOOK_EVERY + (time.monotonic() - began) / 2):
+            with self._database.writing() as connection:
+                projects.adopt_base(connection, head.name, base)
+            self._wake.set()
+
+    def _begin(self, job: str, name: str, work: Callable[[], None]) -> None:
+        def run() -> None:
+            if not self._attempt(job, name, work):
+                self._stopping.wait(_RETRY_AFTER)
+
+        if (job, name) not in self._tasks:
+            self._tasks[job, name] = threading.Thread(target=run, name=f"reibun-{job}", daemon=True)
+            self._tasks[job, name].start()
+
+    def _attempt(self, job: str, name: str, work: Callable[[], None]) -> bool:
+        try:
+            work()
+        except NotFoundError:
+            log.info("Project %s was deleted during a %s.", name, job)
+        except UnavailableError as error:
+            log.warning("Can't %s project %s. %s", job, name, error)
+            return False
+        except Exception:
+            log.exception("Can't %s project %s.", job, name)
+            return False
+        return True

@@ -1,0 +1,180 @@
+"""Bad input, limits and access."""
+
+import json
+import logging
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from reibun_app.config import MEBIBYTE, Config, variable
+from reibun_app.errors import StartupError
+from reibun_app.logs import DiscreetFormatter
+from tests.app.harness import PROJECT, extract, refusal, serving, stored_texts, upload
+
+DOCS = Path(__file__).parents[2] / "docs"
+AWKWARD_JSON = [
+    r'"a\u0000b"',
+    r'"a\ud800b"',
+    "1e999",
+    "NaN",
+    "9" * 30,
+    "9" * 5000,
+    "[" * 150 + "]" * 150,
+    "[" * 197 + "]" * 197,
+    "[" * 3000 + "]" * 3000,
+]
+BODIES = [
+    ("POST", "/extract", '{"text": @}'),
+    ("POST", "/extract", '{"text": "a", "project": @}'),
+    ("POST", "/extract", '{"text": "a", "min_revision": @}'),
+    ("POST", "/extract", '{"text": "a", "timezone": @, "now": @}'),
+    ("POST", "/extract", '{"nbest": [{"text": "a", "score": @}]}'),
+    ("PUT", PROJECT, '{"deletion": @}'),
+    ("POST", f"{PROJECT}/examples", '{"text": @}'),
+    ("POST", f"{PROJECT}/examples", '{"text": "a", "intents": [@]}'),
+    ("POST", f"{PROJECT}/examples", '{"text": "a", "metadata": {"m": @}}'),
+    ("POST", f"{PROJECT}/examples", '{"text": "a", "spans": [{"start": 0, "end": @, "label": "x"}]}'),
+    (
+        "POST",
+        f"{PROJECT}/examples",
+        '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "x", "value": @}]}',
+    ),
+    (
+        "POST",
+        f"{PROJECT}/examples",
+        '{"text": "a", "spans": [{"start": 0, "end": 1, "label": "x", "group": @}]}',
+    ),
+    ("PUT", f"{PROJECT}/entities/city", "[@]"),
+    ("PUT", f"{PROJECT}/entities", '{@: ["a"]}'),
+    ("PUT", f"{PROJECT}/thesaurus", '{"a": [@]}'),
+    ("PATCH", f"{PROJECT}/thesaurus", '{"add": [{"path": [@], "word": @}]}'),
+]
+
+
+def operations(client):
+    paths = client.app.openapi()["paths"]
+    return [(method.upper(), path) for path, methods in paths.items() for method in methods]
+
+
+def test_awkward_values_in_bodies_never_break_the_service(client):
+    for value in AWKWARD_JSON:
+        for method, path, template in BODIES:
+            body = template.replace("@", value)
+            responses = [client.request(method, path, content=body)]
+            if path.endswith("examples"):
+                responses.append(upload(client, body.encode()))
+            if any(response.is_success for response in responses):
+                responses += [client.get(f"{PROJECT}/{part}") for part in ("examples", "export")]
+                assert extract(client, "a")["revision"] == client.get(PROJECT).json()["revision"]
+            assert max(response.status_code for response in responses) < 500, body[:200]
+
+
+def test_awkward_values_in_addresses_never_break_the_service(client):
+    for value in ["%00", "a%00b", "%ED%A0%80", "%FF", "9" * 30, "x" * 3000, "-1"]:
+        paths = [f"/projects/{value}", f"{PROJECT}/examples/{value}", f"{PROJECT}/entities/{value}"]
+        paths += [
+            f"{PROJECT}/examples?{name}={value}" for name in ("q", "intent", "label", "offset", "limit")
+        ]
+        responses = [client.get(path) for path in [*paths, f"{PROJECT}/export?format={value}"]]
+        responses += [
+            client.post(f"{PROJECT}/import?{name}={value}", files={"file": ("a.jsonl", b'{"text": "a"}')})
+            for name in ("format", "encoding", "language")
+        ]
+        assert [response.url for response in responses if response.status_code >= 500] == []
+
+
+def test_a_number_that_json_cannot_hold_is_refused_and_not_stored_as_null(client):
+    refusal(client.post(f"{PROJECT}/examples", content='{"text": "a", "metadata": {"m": 1e999}}'), 422)
+    assert stored_texts(client) == []
+
+
+def test_mistakes_get_problem_documents_that_name_them(sqlite_url):
+    with serving(sqlite_url) as client:
+        assert "/docs" in refusal(client.get("/nowhere"), 404)
+        assert "GET /extract" in refusal(client.get("/extract"), 405)
+        assert "Invalid JSON" in refusal(client.post("/extract", content="{"), 422)
+        assert "txet" in refusal(client.post("/extract", json={"txet": "a"}), 422)
+        assert "limit" in refusal(client.get(f"{PROJECT}/examples?limit=5000"), 422)
+        assert "no body" in refusal(client.put(f"{PROJECT}/entities"), 422)
+        assert "-F file=@" in refusal(client.post(f"{PROJECT}/import", content='{"text": "a"}'), 422)
+        broken = {"content-type": "multipart/form-data; boundary=x"}
+        refusal(client.post(f"{PROJECT}/import", content="nonsense", headers=broken), 400)
+
+
+def test_bodies_and_uploads_have_limits_of_their_own(sqlite_url):
+    def line(mebibytes):
+        return b'{"text": "a"}' + b" " * int(mebibytes * MEBIBYTE)
+
+    with serving(sqlite_url, max_body_mb=1, max_upload_mb=2) as client:
+        assert "REIBUN_MAX_BODY_MB" in refusal(client.post("/extract", content=line(1.5)), 413)
+        refusal(client.post(f"{PROJECT}/examples", content=iter([line(0.7)] * 2)), 413)
+        assert "REIBUN_MAX_UPLOAD_MB" in refusal(upload(client, line(2.5)), 413)
+        assert upload(client, line(1.5)).status_code == 200
+
+
+def test_with_a_key_every_route_but_the_probes_needs_it(sqlite_url):
+    with serving(sqlite_url, admin_key="sesame") as client:
+        for method, path in [*operations(client), ("GET", "/docs"), ("GET", "/openapi.json"), ("GET", "/")]:
+            for headers in ({}, {"authorization": "Bearer wrong"}, {"authorization": "Bearer "}):
+                response = client.request(method, re.sub(r"{\w+}", "default", path), headers=headers)
+                assert response.status_code == (200 if path in ("/healthz", "/readyz") else 401)
+        assert client.get(
+            PROJECT, headers={"authorization": "bearer sesame", "host": "nlu.example"}
+        ).is_success
+
+
+def test_without_a_key_web_pages_are_kept_out(sqlite_url):
+    foreign = [
+        {"host": host} for host in ("evil.example", "localhost.evil.example", "127.0.0.1.example", "[")
+    ]
+    foreign += [{"origin": origin} for origin in ("https://evil.example", "null", "http://localhost:3000")]
+    own = [{"host": "[::1]:8000"}, {"host": "127.0.0.1:8000", "origin": "http://127.0.0.1:8000"}]
+    with serving(sqlite_url) as client:
+        for headers in foreign:
+            refusal(client.get(PROJECT, headers=headers), 403)
+        assert all(client.get(PROJECT, headers=headers).is_success for headers in own)
+
+
+def test_a_logged_exception_does_not_quote_its_message():
+    utterance = "my card is 4111"
+    with pytest.raises(KeyError) as caught:
+        {}[utterance]
+    record = logging.makeLogRecord({"msg": "Failed.", "exc_info": (caught.type, caught.value, caught.tb)})
+    logged = DiscreetFormatter().format(record)
+    assert "KeyError" in logged
+    assert utterance not in logged
+
+
+def test_options_override_variables_and_faulty_ones_are_named(monkeypatch):
+    monkeypatch.setenv("REIBUN_PORT", "9000")
+    monkeypatch.setenv("REIBUN_WORKERS", "3")
+    config = Config.load(port=None, workers=2)
+    assert (config.port, config.workers) == (9000, 2)
+    with pytest.raises(StartupError, match="workers"):
+        Config.load(workers=0)
+
+
+def test_every_setting_and_route_is_documented(sqlite_url):
+    manual = (DOCS / "operations.md").read_text(encoding="utf-8")
+    for setting in fields(Config):
+        assert f"`{variable(setting.name)}`" in manual
+        assert setting.metadata["help"] in manual
+    manual = (DOCS / "http.md").read_text(encoding="utf-8")
+    assert [pair for pair in operations(serving(sqlite_url)) if "`{} {}`".format(*pair) not in manual] == []
+
+
+def test_the_examples_in_the_openapi_document_are_accepted(sqlite_url):
+    with serving(sqlite_url) as client:
+        client.put("/projects/ja")
+        tried = 0
+        for path, methods in client.get("/openapi.json").json()["paths"].items():
+            for method, operation in methods.items():
+                body = operation.get("requestBody", {}).get("content", {}).get("application/json")
+                if body and "{id}" not in path:
+                    for given in body["schema"]["examples"]:
+                        address = path.format(project="default", type="city")
+                        client.request(method, address, content=json.dumps(given)).raise_for_status()
+                        tried += 1
+        assert tried >= 10
