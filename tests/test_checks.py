@@ -43,6 +43,11 @@ def test_intents_with_the_same_wording_are_found():
     assert finding.message.startswith("cancel and undo")
 
 
+def test_a_label_that_a_phrase_has_only_once_is_found():
+    (finding,) = found([*CLEAN, example("find me a flight to [oslo](day)", "fly")], "contradicted", Extractor)
+    assert "read 'oslo' as city" in finding.message
+
+
 def test_an_example_under_the_wrong_intent_is_found():
     wrong = example("book a flight to [quito](city)", "weather")
     (finding,) = found([*CLEAN, wrong], "contradicted", Extractor)

@@ -134,3 +134,9 @@ def test_check_fails_on_a_conflict_and_keeps_escape_codes_from_the_terminal(reib
     Path("rivals.jsonl").write_text(jsonl(example("hi \x1b[2J", "a"), example("hi \x1b[2J", "b")))
     status, out, _ = reibun("check --examples rivals.jsonl --quick")
     assert (status, "\x1b" in out, "has 2 annotations" in out) == (1, False, True)
+
+
+@pytest.mark.parametrize("format", formats.FORMATS)
+def test_the_help_and_the_manual_name_every_format(reibun, format):
+    assert format in "".join(reibun("convert --help").out.split())
+    assert f"`{format}`" in (Path(__file__).parents[1] / "docs/formats.md").read_text("utf-8")

@@ -16,9 +16,10 @@ _FOLDS = 5
 _EXAMPLES_SHOWN = 3
 _LONGEST_PHRASE = 12
 """In tokens. Longer phrases hardly ever come twice."""
-_SURE = 0.9
-"""The confidence from which the other examples count as contradicting one."""
-_LEAST_CONFUSIONS = 3
+# The confidences from which the other examples count as contradicting one.
+_SURE_OF_INTENT = 0.6
+_SURE_OF_SPAN = 0.8
+_FEW = 3
 _CONFUSED_SHARE = 0.1
 
 
@@ -141,7 +142,7 @@ def _similar_intents(answers: list[tuple[Example, Result]]) -> Iterator[Finding]
             first, second = sorted(annotated ^ found)
             confused.setdefault((first, second), []).append(example)
     for (first, second), examples in sorted(confused.items(), key=lambda item: (-len(item[1]), item[0])):
-        if len(examples) >= max(_LEAST_CONFUSIONS, _CONFUSED_SHARE * min(sizes[first], sizes[second])):
+        if len(examples) >= max(_FEW, _CONFUSED_SHARE * min(sizes[first], sizes[second])):
             message = (
                 f"{first} and {second} are taken for each other in {len(examples):,} of their "
                 f"{sizes[first] + sizes[second]:,} examples. Merge them, or add examples that differ."
@@ -151,30 +152,50 @@ def _similar_intents(answers: list[tuple[Example, Result]]) -> Iterator[Finding]
 
 def _contradicted(answers: list[tuple[Example, Result]]) -> Iterator[Finding]:
     sizes = Counter(name for example, _ in answers for name in example.intents or ())
-    sizes.update(label for example, _ in answers for label in {span.label for span in example.spans or ()})
+    uses = Counter(
+        (words_of(example.text[span.start : span.end]), span.label)
+        for example, _ in answers
+        for span in example.spans or ()
+    )
     ranked = [
-        (-confidence, example.id, message, example)
+        (-confidence, example.id, f"The others {objection} ({confidence:.0%}).", example)
         for example, result in answers
-        for confidence, message in _objections(example, result, sizes)
-        if confidence >= _SURE
+        for confidence, objection in [
+            *_other_intents(example, result, sizes),
+            *_other_spans(example, result, uses),
+        ]
     ]
     for _, _, message, example in sorted(ranked, key=lambda each: each[:3]):
         yield Finding("contradicted", message, _evidence([example]))
 
 
-def _objections(example: Example, result: Result, sizes: Counter[str]) -> Iterator[tuple[float, str]]:
-    """Another intent, or another label for the same phrase. Rare names are passed over, as hardly known."""
+def _other_intents(example: Example, result: Result, sizes: Counter[str]) -> Iterator[tuple[float, str]]:
+    """An intent with few examples is passed over: the others hardly know it."""
     found = sorted({intent.name for intent in result.intents})
-    if example.intents is not None and found and not set(found) & set(example.intents):
-        if all(sizes[name] > _LEAST_CONFUSIONS for name in example.intents):
-            confidence = min(intent.confidence for intent in result.intents)
-            yield confidence, f"The others read this as {joined(found)} ({confidence:.0%})."
-        return
+    confidence = min((intent.confidence for intent in result.intents), default=0)
+    is_known = example.intents is not None and all(sizes[name] > _FEW for name in example.intents)
+    if is_known and confidence >= _SURE_OF_INTENT and set(found).isdisjoint(example.intents or ()):
+        yield confidence, f"read this as {joined(found)}"
+
+
+def _other_spans(
+    example: Example, result: Result, uses: Counter[tuple[Words, str]]
+) -> Iterator[tuple[float, str]]:
+    """A span where none is marked, or a phrase's usual label in place of one that it has only here."""
     phrases = [phrase_of(span, example.text) for span in example.spans or ()]
     for span in result.spans:
-        labels = [each.label for each in phrases if (each.start, each.end) == (span.start, span.end)]
-        if labels and span.label not in labels and sizes[labels[0]] > _LEAST_CONFUSIONS:
-            yield span.confidence, f"The others read {span.text!r} as {span.label} ({span.confidence:.0%})."
+        if span.confidence < _SURE_OF_SPAN or not was_looked_for(span.label, example):
+            continue
+        rivals, words = (
+            [each for each in phrases if each.start < span.end and span.start < each.end],
+            words_of(span.text),
+        )
+        if not rivals:
+            yield span.confidence, f"would mark {span.text!r} as {span.label}"
+        elif uses[words, span.label] > 1 and all(
+            each.text == span.text and uses[words, each.label] == 1 for each in rivals
+        ):
+            yield span.confidence, f"read {span.text!r} as {span.label}"
 
 
 def _evidence(examples: list[Example]) -> list[Evidence]:
