@@ -10,7 +10,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
 class Column(Generic[_Scalar]):
-    """Appending takes constant time on average, and leaves earlier values of `filled` as they were."""
+    """Appending takes constant time on average."""
 
     def __init__(self, scalar: type[_Scalar], *row_shape: int) -> None:
         self._room: NDArray[_Scalar] = np.empty((0, *row_shape), scalar)

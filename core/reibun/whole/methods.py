@@ -4,7 +4,6 @@ Shirotsuka and Murakami, "An Example-based Approach to Semantic Information Extr
 Spontaneous Speech", section 3. `docs/paper-methods.md` says what the paper leaves open, and what was chosen.
 """
 
-import threading
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from reibun.alignment import Alignment
@@ -21,36 +20,26 @@ from reibun.whole.store import Store
 class WholeExamples:
     """Aligns an input with one whole example, a chain of them, or a chain of their simple sentences.
 
-    Nothing is built before the first input. Answers depend on the examples alone, not on the order of
-    edits. Any thread may call any method.
+    Answers depend on the examples alone, not on the order of edits. Not safe for threads.
     """
 
     def __init__(
         self,
-        examples: Iterable[Example] | Mapping[str, Example],
+        examples: Iterable[Example],
         entities: Mapping[str, EntityType],
         distance: WordDistance,
         settings: Settings,
     ) -> None:
-        given = examples.values() if isinstance(examples, Mapping) else examples
-        self._examples = {example.id: example for example in given}
-        self._distance = (
-            distance if distance.settings == settings else WordDistance(distance.thesaurus, settings)
-        )
-        self._store: Store | None = None
-        self._lock = threading.Lock()
+        """The penalties are those of `distance`, and the lists' phrases come with each input."""
+        self._store = Store(examples, distance)
 
     def add(self, example: Example) -> None:
         """Store an example, in place of any with its id."""
-        with self._lock:
-            self._forget(example)
-            self._examples[example.id] = example
-            if self._store:
-                self._store.add(example)
+        self.remove(example)
+        self._store.add(example)
 
     def remove(self, example: Example) -> None:
-        with self._lock:
-            self._forget(example)
+        self._store.remove(example)
 
     def align(
         self,
@@ -63,15 +52,7 @@ class WholeExamples:
         explain: bool = False,
     ) -> Alignment:
         """`listed` holds ranges of tokens that an entity list has, each with its type."""
-        with self._lock:
-            self._store = self._store or Store(self._examples.values(), self._distance)
-            if not tokens.words or self._store.is_empty:
-                return Alignment([], matches=[] if explain else None)
-            reading = Reading(self._store, tokens, method, listed, allowed_intents, expected or ())
+        if not tokens.words or self._store.is_empty:
+            return Alignment([], matches=[] if explain else None)
+        reading = Reading(self._store, tokens, method, listed, allowed_intents, expected or ())
         return reading.alignment(explain=explain)
-
-    def _forget(self, example: Example) -> None:
-        if self._examples.pop(example.id, None) and self._store:
-            self._store.remove(example)
-            if self._store.is_wasteful:
-                self._store = None

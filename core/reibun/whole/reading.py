@@ -19,7 +19,7 @@ _RUNNERS_UP = 3
 
 
 class Reading:
-    """One input. The store must hold still while this is made, and may be edited from then on."""
+    """One input, by one method."""
 
     def __init__(
         self,
@@ -36,7 +36,6 @@ class Reading:
         self._said, phrases = store.read(tokens, listed)
         self._search = Search(self._shelf, store.vocabulary, self._said, phrases, store.distance.settings)
         self._biases = self._shelf.biases(allowed_intents, expected)
-        self._unannotated = {kind: self._shelf.having("unannotated", [kind]) for kind in ("intents", "spans")}
         self._detector = Detector(self._said, store.usage, store.distance, expected)
 
     def alignment(self, *, explain: bool) -> Alignment:
@@ -54,13 +53,13 @@ class Reading:
 
     def _annotated(self, links: list[Link], kind: str) -> list[Link]:
         """An example that leaves its intents or spans out teaches nothing about them, so others are asked."""
-        unannotated = self._unannotated[kind]
+        unannotated = self._shelf.having("unannotated", [kind])
         if not any(unannotated[link.place] for link in links):
             return links
         return self._search.best(np.where(unannotated, NEVER, self._biases), chained=self._chained)
 
     def _claim(self, link: Link) -> Claim:
-        places = self._shelf.places.get(link.sentence.example.id, [link.place])
+        places = self._shelf.places[link.sentence.example.id]
         siblings = [self._shelf.stored[place] for place in places]
         return claim_of(link, siblings, self._store.usage, self._allowed_intents)
 

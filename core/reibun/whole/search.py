@@ -51,7 +51,7 @@ class Link(NamedTuple):
 
 
 class Search:
-    """Holds what the kernels need, which later edits of the shelf leave as it is."""
+    """Holds the input as the kernels read it."""
 
     def __init__(
         self, shelf: Shelf, vocabulary: Vocabulary, said: Wording, listed: list[Phrase], settings: Settings

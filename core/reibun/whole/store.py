@@ -15,7 +15,7 @@ _WASTE_ALLOWED = 256
 
 
 class Store:
-    """Counts, a vocabulary, and a shelf each of whole examples and of simple sentences, made when asked for."""
+    """Counts, a vocabulary, and a shelf each of whole examples and of simple sentences, made on demand."""
 
     def __init__(self, examples: Iterable[Example], distance: WordDistance) -> None:
         self.usage = Usage()
@@ -31,11 +31,6 @@ class Store:
     def is_empty(self) -> bool:
         return not self._sentences
 
-    @property
-    def is_wasteful(self) -> bool:
-        """Whether removed examples take more room than stored ones."""
-        return self._removals > max(len(self._sentences), _WASTE_ALLOWED)
-
     def add(self, example: Example) -> None:
         if example.intents is None and example.spans is None:
             return
@@ -50,6 +45,9 @@ class Store:
             self._removals += 1
             for shelf in self._shelves.values():
                 shelf.remove(example)
+            # Starting afresh once half the room is wasted costs a constant time for each removal.
+            if self._removals > max(len(self._sentences), _WASTE_ALLOWED):
+                self.vocabulary, self._shelves, self._removals = Vocabulary(self.distance), {}, 0
 
     def shelf(self, *, segmented: bool) -> Shelf:
         if segmented not in self._shelves:

@@ -40,11 +40,9 @@ class Usage:
             _tally(self._in_label, [(word, label) for word in phrase], change)
             beside = [(side, words[at], label) for side, at in sides_of(first, last) if 0 <= at < len(words)]
             _tally(self._beside_label, beside, change)
-            _tally(self._labels_of_phrase.setdefault(phrase, Counter()), [label], change)
+            _tally_label(self._labels_of_phrase, phrase, label, change)
         for span in example.spans or ():
-            _tally(
-                self._labels_of_entity.setdefault(span.entity or span.label, Counter()), [span.label], change
-            )
+            _tally_label(self._labels_of_entity, span.entity or span.label, span.label, change)
         if example.intents is not None:
             distinct = set(words)
             _tally(self._intent_uses, distinct, change)
@@ -56,10 +54,10 @@ class Usage:
 
     def are_kin(self, label: str, other: str) -> bool:
         """Whether two labels are roles of one entity type."""
-        return any(label in labels and other in labels for labels in list(self._labels_of_entity.values()))
+        return any(label in labels and other in labels for labels in self._labels_of_entity.values())
 
     def labels_of_phrase(self, words: Iterable[Words]) -> dict[str, int]:
-        return dict(self._labels_of_phrase.get(tuple(words), {}))
+        return self._labels_of_phrase.get(tuple(words), {})
 
     def stands_beside(self, side: int, word: Words, label: str) -> bool:
         return (side, word, label) in self._beside_label
@@ -88,3 +86,11 @@ def _tally(counts: Counter[_Key], keys: Iterable[_Key], change: int) -> None:
             counts[key] = count
         else:
             del counts[key]
+
+
+def _tally_label(labels: dict[_Key, Counter[str]], key: _Key, label: str, change: int) -> None:
+    if key not in labels:
+        labels[key] = Counter()
+    _tally(labels[key], [label], change)
+    if not labels[key]:
+        del labels[key]

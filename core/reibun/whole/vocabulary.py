@@ -76,4 +76,4 @@ def _compare_vectors(vectors: Bytes, vector: Bytes, by_likeness: Bytes, levels: 
         product = np.int32(0)
         for axis in range(len(vector)):
             product = np.int32(product + np.int32(vectors[word, axis]) * np.int32(vector[axis]))
-        levels[word] = by_likeness[min(max(product // PRODUCT_PER_LIKENESS, 0), 100)]
+        levels[word] = by_likeness[min(max(int(product) // PRODUCT_PER_LIKENESS, 0), 100)]
