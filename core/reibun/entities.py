@@ -29,8 +29,12 @@ Phrase = Annotated[
     AfterValidator(storable),
 ]
 
+MAX_PATTERNS = 100
+"""Patterns of one type."""
+_PATTERN_MEMORY = 2 << 20
 
-@functools.lru_cache(maxsize=1024)
+
+@functools.lru_cache(maxsize=256)
 def compiled(pattern: str) -> Any:
     """A pattern in RE2, which takes linear time whatever the pattern. Case is ignored, as it is in lists."""
     options = re2.Options()
@@ -38,6 +42,7 @@ def compiled(pattern: str) -> Any:
     options.longest_match = True
     options.never_capture = True
     options.log_errors = False
+    options.max_mem = _PATTERN_MEMORY
     return re2.compile(pattern, options)
 
 
@@ -66,7 +71,7 @@ class EntityType(BaseModel):
     )
     closed: bool = Field(default=False, description="Whether only listed, stored and pattern phrases count.")
     patterns: tuple[Pattern, ...] = Field(
-        default=(), description="Regular expressions (RE2) for whole phrases."
+        default=(), max_length=MAX_PATTERNS, description="Regular expressions (RE2) for whole phrases."
     )
     kind: Kind | None = Field(
         default=None, description="How values are read. Inferred from examples by default."

@@ -22,6 +22,13 @@ from tests.phrases.books import book_of, phrase, request, resolve, values
         ("sum", "$5|20|ten euros", "£3", {"amount": 3, "currency": "GBP"}),
         ("secret", "one two three four|4821", "oh nine double one", "0911"),
         ("word", "a n n a|b e n", "e v e", "EVE"),
+        ("guests", "4 people|two adults and a child|me and 3 friends", "five", 5),
+        (
+            "time",
+            "7 pm|noon|eight|9:30|half past two|ten|6 am|tomorrow at 8 am|ten minutes",
+            "an hour",
+            "PT1H",
+        ),
         ("guests", "two|four", "a few", "a few"),
     ],
 )
@@ -42,6 +49,8 @@ def test_the_kind_is_inferred_from_phrases(label, stored, said, value):
         ("person", "April|June|May", "August"),
         ("person", "Ben|Priya|Tuesday", "Friday"),
         ("film", "Alien|300|Heat", "1917"),
+        ("part", "A12|123|B45", "456"),
+        ("part_of_day", "tonight|this evening|this morning|afternoon", "tonight"),
         ("version", "1.2|2.0", "1.10"),
     ],
 )

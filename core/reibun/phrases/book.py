@@ -76,9 +76,11 @@ class PhraseBook:
         found = self._lists.find_patterns(tokens)
         if request_entities:
             lists = self._lists_of(request_entities)
-            for first, last, name in lists.find(tokens) | lists.find_patterns(tokens):
-                labels = [label for label in self._stored if name in self._lists_for(label, lists)]
-                found |= {(first, last, entity) for entity in (name, *map(self.entity_of, labels))}
+            own = lists.find(tokens) | lists.find_patterns(tokens)
+            for label in self._stored if own else ():
+                names, entity = self._lists_for(label, lists), self.entity_of(label)
+                found |= {(first, last, entity) for first, last, name in own if name in names}
+            found |= own
         return sorted(found)
 
     def resolve(self, tokens: Tokens, alignment: Alignment, request: Request) -> Result:

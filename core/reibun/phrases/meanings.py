@@ -54,7 +54,8 @@ class Meanings:
         self, label: str, entity: str, lists: NamedLists, stored: list[StoredPhrases], distance: WordDistance
     ) -> None:
         self._entity, self._lists, self._stored, self._distance = entity, lists, stored, distance
-        self._name = (*name_parts(label), *name_parts(entity))
+        # In `depart_date.day_number`, only the last part says what the phrase is.
+        self._name = tuple(part for name in (label, entity) for part in name_parts(name.rpartition(".")[2]))
         self._convention = self._convention_under(lists)
         labels = sorted(stored[0].labels.keys() - {OWN})
         self._has_features = bool(labels)

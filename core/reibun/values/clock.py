@@ -39,7 +39,9 @@ def times_on_clock(words: Words, context: Context) -> list[time]:
     if _is_length(words, context.language):
         return []
     day_parts = [term.number for term in terms if term.role is Role.DAY_PART]
-    terms = tuple(term for term in without(terms, Role.DAY_PART) if term.text not in (":", ".", ","))
+    is_range = sum(term.text.isdecimal() for term in terms) > 1  # "9-11", unlike "half-past 6"
+    marks = (":", ".", ",") if is_range else (":", ".", ",", "-")
+    terms = tuple(term for term in without(terms, Role.DAY_PART) if term.text not in marks)
     dial = _counted_from_hour(terms, context.language)
     if dial is None or dial.hour not in range(25):
         return []

@@ -13,7 +13,7 @@ from reibun.entities import Kind
 from reibun.tokens import Words
 from reibun.values.forms import STYLES, Form, default_form, forms_giving, look_alike
 from reibun.values.habits import CLEAR_MAJORITY, Witness, direction_shown, usual_hours
-from reibun.values.kinds import KINDS, kind_of, unknown_words
+from reibun.values.kinds import KINDS, kinds_of, unknown_words
 from reibun.values.language import Language
 from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context, Direction, Period, Reading
@@ -83,10 +83,10 @@ def infer(
     context, name = Context(language, ANY_TIME), frozenset(name)
     valued = [sample for sample in samples if sample.value is not None]
     convention = _from_values(valued, [kind] if kind else KINDS, context)
-    if not convention.forms and kind is None and 2 * len(valued) <= len(samples):
-        kind = kind_of([sample.words for sample in samples if sample.value is None], name, context)
-    if not convention.forms and kind:
-        convention = replace(convention, forms=(default_form(kind),))
+    if not convention.forms:
+        plain = [sample.words for sample in samples if sample.value is None]
+        kinds = [kind] if kind else kinds_of(plain, name, context) if len(plain) >= len(valued) else []
+        convention = replace(convention, forms=tuple(map(default_form, kinds)))
     witnesses = [
         Witness(reading, form, sample.value)
         for sample in samples

@@ -11,7 +11,7 @@ from reibun.values.clock import read_time, times_on_clock
 from reibun.values.durations import day_after, moment_after, nominal_seconds, read_step
 from reibun.values.language import Role
 from reibun.values.readings import Context, Direction, Duration, Period, Reading, direction_of
-from reibun.values.terms import terms_of
+from reibun.values.terms import roles_of, terms_of
 
 _SATURDAY = 5
 _YEARS_TO_LEAP = 8
@@ -42,7 +42,7 @@ def read_datetime(words: Words, context: Context) -> Reading | None:
 
 def _dates_with_times(words: Words, context: Context) -> Iterator[Reading]:
     for day_words, time_words in _divisions(words):
-        if reading := read_date(day_words, context):
+        if times_on_clock(time_words, context) and (reading := read_date(day_words, context)):
             # The evening of "at eight on Friday evening" belongs to the time.
             terms = terms_of(day_words, context.language, "clock")
             parts = [word for t in terms if t.role is Role.DAY_PART for word in day_words[t.first : t.last]]
@@ -67,6 +67,8 @@ def _nearest_moments(words: Words, context: Context) -> Reading:
 
 def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
     """ "A week from Monday" and "Monday in a week"."""
+    if Role.UNIT not in roles_of(terms_of(words, context.language, "durations")):
+        return
     for start, rest in _divisions(words):
         step = read_step(rest, context.language)
         if step and not step.seconds and (reading := _on_calendar(start, context)):

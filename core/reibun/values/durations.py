@@ -83,4 +83,6 @@ def _count(terms: tuple[Term, ...]) -> float | None:
             return 1
         case [Role.NUMBER | Role.FRACTION] | [Role.FRACTION, Role.ARTICLE]:
             return terms[0].number
+        case [Role.ARTICLE, Role.NUMBER]:  # a ten-minute break
+            return terms[1].number
     return None

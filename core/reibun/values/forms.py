@@ -122,7 +122,7 @@ STYLES: dict[Kind, dict[str, _Writer]] = {
         "hundreds": lambda at: at.hour * 100 + at.minute,
         "hours": lambda at: _number(at.hour + at.minute / 60),
     },
-    "date": {"iso": _iso_period} | _day_writers(end=False) | _day_writers(end=True),
+    "date": {"iso": _iso_period, **_day_writers(end=False), **_day_writers(end=True)},
     "datetime": {"iso": _moment_writer(None)}
     | {pattern: _moment_writer(pattern) for pattern in _DATETIME_FORMATS},
     "spelled": {"upper": str.upper, "lower": str.lower, "capitalised": str.capitalize},

@@ -78,7 +78,7 @@ def _only_links(terms: list[Term], at: int) -> bool:
     """Whether a term is the "a" of "a hundred", its "and", or the hyphen of "twenty-one"."""
     term, following = terms[at], _role_at(terms, at + 1)
     if term.role is Role.ARTICLE:
-        return following in (Role.SCALE, Role.FRACTION) or (following is Role.NUMBER and at == 0)
+        return following in (Role.SCALE, Role.FRACTION)
     if at == 0 or following not in (*_ADDENDS, *_SCALES):
         return False
     if term.role is Role.AND:

@@ -11,8 +11,8 @@ from reibun.values.quantities import read_money, read_number
 from reibun.values.readings import Context, Reading
 from reibun.values.strings import read_digits, read_spelled
 
-_LONGEST_PHRASE = 40
-"""Tokens. Dates are sought in every way of cutting a phrase, and none is nearly this long."""
+_LONGEST_PHRASE = 30
+"""Tokens. Dates are sought in every way of cutting a phrase, and none is this long."""
 _LONGEST_STRING = 200
 
 _READERS: dict[Kind, Callable[[Words, Context], Reading | None]] = {

@@ -99,4 +99,5 @@ def _entries(table: Table) -> Iterator[tuple[Words, Role, float]]:
     for role, listed in table.items():
         for phrases, number in ({listed: 0} if isinstance(listed, str) else listed).items():
             for phrase in phrases.split("|"):
-                yield words_of(phrase), role, number
+                # An ending such as 's is one token only after a word.
+                yield words_of(f"x{phrase}")[1:] if phrase[0] == "'" else words_of(phrase), role, number

@@ -112,7 +112,8 @@ LANGUAGE = Language(
         | {f"{day} morgen": at for day, at in _WEEKDAYS.items()},
         Role.DAY: counted(
             "vorgestern, gestern|gestern morgen, heute|heute morgen|jetzt, morgen, übermorgen", -2
-        ),
+        )
+        | counted(f"{_declined('gestrig')}|letzte nacht, {_declined('heutig')}, {_declined('morgig')}", -1),
         Role.UNIT: _LONG_UNITS,
         Role.SHIFT: {
             _declined("vorletzt"): -2,

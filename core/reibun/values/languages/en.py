@@ -22,7 +22,7 @@ LANGUAGE = Language(
             **counted("eleven, twelve, thirteen, fourteen, fifteen, sixteen, seventeen, eighteen", 11),
             "nineteen": 19,
             **counted("twenty, thirty, forty|fourty, fifty, sixty, seventy, eighty, ninety", 20, 10),
-            "couple|pair": 2,
+            "couple|a couple|pair|a pair": 2,
         },
         Role.ORDINAL: {
             **counted("first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth", 1),
@@ -40,7 +40,7 @@ LANGUAGE = Language(
         Role.POINT: "point",
         Role.RANGE: {"from": 1, "to|until|till|til|for|by|since": 0},
         Role.IGNORED: "the|of|at|on|about|around|approximately|roughly"
-        "|exactly|just|ish|or so|please|uh|um|er|erm|hmm|'s|starting|onwards",
+        "|exactly|just|ish|-ish|or so|please|uh|um|er|erm|hmm|'s|starting|onwards",
     },
     counts={
         Role.MINUS: "minus|negative",
