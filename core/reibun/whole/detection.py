@@ -21,8 +21,12 @@ _RARE_PRIOR = 0.6
 _PAIRED_GAINS = (0.1, 0.2, 0.45)
 _NEARNESS_GAIN = 0.6
 
+_FILLER_GAIN = -0.6
+"""Only a pairing with a near word of the phrase makes up for it."""
+
 _LEAST_BELONGING = 0.15
 _NEW_PHRASE_AT_BEST = 0.65
+"""About the share of the likeliest new phrases that are right on dev sets."""
 
 _EXPLAINED = 0.5
 """The nearness to an example's word above which a word can't be drawn into a neighbouring phrase."""
@@ -48,7 +52,9 @@ class Detector:
     ) -> None:
         self._words, self._usage, self._expected = said.words, usage, expected
         self._thesaurus, self._unknown = distance.thesaurus, distance.settings.unknown_distance
-        self._lexicon = lexicon_for(distance.settings.base_language)
+        language = distance.settings.base_language
+        self._lexicon = lexicon_for(language)
+        self._fillers = {at for pair in said.fillers(language) for at in range(*map(said.word_at, pair))}
 
     def detect(self, links: list[Link]) -> list[Detection]:
         cores = [(link, phrase, _inside(phrase, link)) for link in links for phrase in link.sentence.phrases]
@@ -107,6 +113,8 @@ class Detector:
 
     def _gain(self, at: int, label: str) -> float:
         """Positive for a word that is more likely inside a phrase of the label than outside."""
+        if at in self._fillers:
+            return _FILLER_GAIN
         word = self._words[at]
         is_common = (
             word in self._thesaurus

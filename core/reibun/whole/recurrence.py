@@ -124,7 +124,7 @@ def clear(sentences: Sentences, sentence: int, cells: Longs, held: Longs) -> Non
 
 @inline
 def precedes(sentences: Sentences, one: int, other: int) -> bool:
-    """Whether a sentence wins a tie: by its example's id, and then by its place in the example."""
+    """Whether a sentence wins a tie: by its example's id, and then by its place on the shelf."""
     ranks = sentences.ranks
     return bool(ranks[one] < ranks[other] or (ranks[one] == ranks[other] and one < other))
 

@@ -31,6 +31,7 @@ def cuts_of(sentence: Sentence, language: str) -> list[int]:
     wording, marked = sentence.wording, sentence.example.segments
     if marked is None:
         cuts = {*_pauses(sentence), *_endings(sentence, language), *_conjunctions(sentence, language)}
+        cuts.update(edge for filler in wording.fillers(language) for edge in filler)
     else:
         cuts = {wording.tokens.between(start, start)[0] for start in marked}
     inner = {word for phrase in sentence.phrases for word in range(phrase.first + 1, phrase.last)}

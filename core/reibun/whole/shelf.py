@@ -48,6 +48,8 @@ class Shelf:
         )
 
     def add(self, sentences: list[Sentence]) -> None:
+        # The kernels' loops run much faster when the processor can foresee their lengths.
+        sentences = sorted(sentences, key=lambda sentence: len(sentence.wording.words))
         tagged = defaultdict(list)
         for place, sentence in enumerate(sentences, len(self.stored)):
             self.places.setdefault(sentence.example.id, []).append(place)
