@@ -140,3 +140,11 @@ def test_check_fails_on_a_conflict_and_keeps_escape_codes_from_the_terminal(reib
 def test_the_help_and_the_manual_name_every_format(reibun, format):
     assert format in "".join(reibun("convert --help").out.split())
     assert f"`{format}`" in (Path(__file__).parents[1] / "docs/formats.md").read_text("utf-8")
+
+
+def test_a_suggested_thesaurus_can_be_given_back(reibun):
+    days = [example(f"come on {day}", "invite") for day in ("monday", "tuesday", "friday", "sunday")]
+    Path("examples.jsonl").write_text(jsonl(*EXAMPLES, *days))
+    assert reibun("thesaurus suggest --examples examples.jsonl --to thesaurus-csv -o draft.csv").status == 0
+    assert formats.read_path("draft.csv").thesaurus.distance(("monday",), ("friday",)) is not None
+    assert reibun("extract --examples examples.jsonl --thesaurus draft.csv hello").status == 0

@@ -94,8 +94,8 @@ def _unmarked_phrases(examples: list[Example]) -> Iterator[Finding]:
         if suspects:
             model = next(use for use in uses if use.label == label)
             message = (
-                f"{model.text!r} is marked as {label} in {labels[label]:,} "
-                f"and unmarked in {len(suspects):,} of like places."
+                f"{model.text!r} is marked as {label} ({labels[label]:,}×), "
+                f"but not in a like place ({len(suspects):,}×)."
             )
             yield Finding("unmarked", message, _evidence([model.example, *(use.example for use in suspects)]))
 

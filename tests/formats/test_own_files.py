@@ -64,6 +64,11 @@ def test_another_encoding_is_refused_until_it_is_named(encoding):
     assert read(content, encoding=encoding).examples[0].text == "café"
 
 
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "punycode", "unicode_escape", "a\0"])
+def test_a_codec_that_is_not_for_text_files_is_refused(encoding):
+    assert "is no encoding" in refusal(jsonl(OSLO), encoding=encoding)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

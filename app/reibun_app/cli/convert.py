@@ -36,7 +36,7 @@ def convert(
     language: options.Language = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Write a file in another format, and list what can't be carried over."""
+    """Write a file in another format, and list what is lost."""
     data = read_file(
         file,
         None,

@@ -62,10 +62,10 @@ def unpacked_limit(packed: int) -> int:
 def _walk(folder: Path) -> Iterator[Path]:
     # Links are not followed: a folder from someone else could point anywhere.
     for path in sorted(folder.iterdir()):
-        if path.is_symlink() and (path.is_dir() or _is_data(path)):
-            raise InvalidDataError(f"{path} is a link, which is not followed. Put a copy in its place.")
         if _is_hidden(path.name):
             continue
+        if path.is_symlink() and (path.is_dir() or _is_data(path)):
+            raise InvalidDataError(f"{path} is a link, which is not followed. Put a copy in its place.")
         if path.is_dir():
             yield from _walk(path)
         elif path.is_file() and _is_data(path):

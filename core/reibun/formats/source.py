@@ -1,9 +1,11 @@
 """A file's bytes, and the ways in which readers look at them."""
 
+import codecs
 import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -59,9 +61,7 @@ class Source:
             "Save it as UTF-8, or name its encoding with the option `encoding`, such as cp1252 or utf-16."
         )
         try:
-            text = self.data.decode(self.encoding)
-        except LookupError:
-            raise InvalidDataError(f"{self.encoding!r} is no encoding. Try utf-8, cp1252 or cp932.") from None
+            text = self.data.decode(_checked_encoding(self.encoding))
         except UnicodeError as error:
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             fault = Fault(f"The file is not {self.encoding.removesuffix('-sig')} text. {advice}", line)
@@ -85,6 +85,15 @@ class Source:
     @cached_property
     def json(self) -> Any:
         return parse_json(self.text)
+
+
+def _checked_encoding(name: str) -> str:
+    with suppress(LookupError, ValueError):
+        # These codecs are not for files. They are slow, or make halves of surrogate pairs.
+        if not re.search("escape|punycode|idna|utf-7", codecs.lookup(name).name):
+            "a".encode(name)
+            return name
+    raise InvalidDataError(f"{name!r} is no encoding of text files. Try utf-8, cp1252 or cp932.")
 
 
 def parse_json(text: str, line: int | None = None) -> Any:
