@@ -78,6 +78,17 @@ def test_an_export_imports_as_the_same_project(flights):
         assert flights.get(f"/projects/copy/{part}").text == flights.get(f"{PROJECT}/{part}").text
 
 
+def test_an_archive_puts_a_project_back_as_it_was(flights):
+    flights.put(PROJECT, json={"deletion": 2})
+    before = flights.get(PROJECT).json()
+    archive = flights.get(f"{PROJECT}/export", params={"format": "archive"}).content
+    flights.put(PROJECT, json={"deletion": 1, "language": "de"})
+    flights.put(f"{PROJECT}/entities/city", json=["Oslo"])
+    flights.put(f"{PROJECT}/thesaurus", json={"day": ["monday"]})
+    revision = upload(flights, archive, name="default.zip", mode="replace").json()["revision"]
+    assert flights.get(PROJECT).json() == before | {"revision": revision}
+
+
 def test_every_format_that_can_be_written_is_exported_or_refused_with_a_reason(sqlite_url):
     with serving(sqlite_url) as client:
         for content in ([], FLIGHTS):

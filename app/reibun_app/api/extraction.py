@@ -1,10 +1,10 @@
 """POST /extract and /extract/batch."""
 
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from reibun.errors import InvalidDataError, InvalidRequestError
 from reibun.requests import Request
@@ -42,6 +42,17 @@ class Batch(Target):
 
     items: list[ExtractRequest]
 
+    @field_validator("items", mode="before")
+    @classmethod
+    def _check_size(cls, items: Any, info: ValidationInfo) -> Any:
+        """Before the items are validated, which for a body full of them would take seconds."""
+        if isinstance(items, list) and info.context and len(items) > info.context.max_batch:
+            raise TooLargeError(
+                f"A batch may have {info.context.max_batch:,} items, not {len(items):,}. "
+                f"Send it in parts, or raise {variable('max_batch')}."
+            )
+        return items
+
 
 class BatchResults(BaseModel):
     results: list[Result] = Field(description="In the order of the items.")
@@ -61,11 +72,6 @@ async def extract_batch(
     service: TheService,
 ) -> Response:
     """Several requests at once. If one is faulty, the error names it and none is answered."""
-    if len(body.items) > service.config.max_batch:
-        raise TooLargeError(
-            f"A batch may have {service.config.max_batch:,} items, not {len(body.items):,}. "
-            f"Send it in parts, or raise {variable('max_batch')}."
-        )
     pairs = [(await service.project(*_target_of(item, body)), item) for item in body.items]
     results: list[bytes] = []
     while len(results) < len(pairs):

@@ -13,7 +13,7 @@ from starlette.types import Message, Receive
 from reibun.errors import InvalidDataError, faults_of
 from reibun.fields import storable
 from reibun.limits import MAX_NAME_LENGTH
-from reibun_app.config import MEBIBYTE, variable
+from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.service import Service
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -70,13 +70,14 @@ class Route(APIRoute):
         return read_and_handle
 
     def body_reader(self) -> Callable[[Request], Coroutine[Any, Any, Any]]:
+        """Validators get the service's `Config` as their context."""
         assert self.body_field is not None
         declared = self.body_field.field_info
         adapter: TypeAdapter[Any] = TypeAdapter(declared.annotation or Any)
 
-        def validate(body: bytes) -> Any:
+        def validate(body: bytes, config: Config) -> Any:
             try:
-                return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}")
+                return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}", context=config)
             except ValidationError as error:
                 raise InvalidDataError(faults_of(error)) from None
 
@@ -84,9 +85,10 @@ class Route(APIRoute):
             body = await Request(request.scope, _limited(request, "max_body_mb")).body()
             if not body and declared.is_required():
                 raise InvalidDataError("The request has no body. Send it as JSON.")
+            service: Service = request.app.state.service
             if len(body) <= _QUICK_BODY_BYTES:
-                return validate(body)
-            return await request.app.state.service.off_loop(lambda: validate(body))
+                return validate(body, service.config)
+            return await service.off_loop(lambda: validate(body, service.config))
 
         return read
 

@@ -111,7 +111,7 @@ class Replica:
     def _watch(self) -> None:
         while not self._stopping.is_set():
             self._wake.clear()
-            if self._attempt("watch", "*", self._look):
+            if self._attempt("list", "projects", self._look):
                 self._tasks = {key: task for key, task in self._tasks.items() if task.is_alive()}
                 for head in self._heads.values():
                     self._tend(head)
@@ -176,11 +176,11 @@ class Replica:
         try:
             work()
         except NotFoundError:
-            log.info("Project %s was deleted during a %s.", name, job)
+            log.info("Project %r was deleted during a %s.", name, job)
         except UnavailableError as error:
-            log.warning("Can't %s project %s. %s", job, name, error)
+            log.warning("Failed to %s %r. %s", job, name, error)
             return False
         except Exception:
-            log.exception("Can't %s project %s.", job, name)
+            log.exception("Failed to %s %r.", job, name)
             return False
         return True

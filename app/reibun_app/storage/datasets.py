@@ -31,5 +31,5 @@ def save(draft: Draft, dataset: Dataset, *, replace: bool = False) -> dict[DataK
     elif dataset.thesaurus is not None:
         changes["thesaurus"] = thesaurus.edit(draft, dataset.thesaurus.rows())
     if dataset.settings is not None:
-        changes["settings"] = projects.change_settings(draft, dataset.settings)
+        changes["settings"] = projects.change_settings(draft, dataset.settings, replace=replace)
     return changes

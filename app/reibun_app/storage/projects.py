@@ -99,13 +99,13 @@ def load_settings(snapshot: Snapshot) -> Settings:
     return Settings.model_validate(json.loads(snapshot.find(schema.settings, "") or "{}"))
 
 
-def change_settings(draft: Draft, given: Settings) -> Changes:
-    """Fields that weren't given keep their values."""
-    stored = load_settings(draft)
-    chosen = stored.model_copy(update=given.model_dump(exclude_unset=True))
+def change_settings(draft: Draft, given: Settings, *, replace: bool = False) -> Changes:
+    """Fields that weren't given keep their values or, with `replace`, go back to their defaults."""
+    stored = load_settings(draft).model_dump(exclude_unset=True)
+    chosen = ({} if replace else stored) | given.model_dump(exclude_unset=True)
     if chosen == stored:
         return Changes(unchanged=1)
-    draft.store(schema.settings, {"": {"document": document_of(chosen.model_dump(exclude_unset=True))}})
+    draft.store(schema.settings, {"": {"document": document_of(chosen)}})
     draft.rebase = True
     return Changes(changed=1)
 
