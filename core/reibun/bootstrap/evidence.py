@@ -61,12 +61,13 @@ class Evidence:
         self.say = trust * self.counts / (self.counts + 1)
         """How much each phrase counts in what is typical of the list."""
         self.measures: Measures = {
+            "opens": 1.0 * (contexts.corpus.words[found.start - 1] < 0),
+            "closes": 1.0 * (contexts.corpus.words[found.end] < 0),
             "cuts_before": 1.0 * (cover.reach(found.start - 1) > found.start),
             "cuts_after": 1.0 * (cover.reach(found.end - 1) > found.end),
         }
         self.spaces: dict[str, Floats] = {}
         self._measure_sides()
-        self._measure_edges()
         self._measure_question(name)
         self._measure_neighbours()
 
@@ -118,23 +119,6 @@ class Evidence:
         own = np.bincount(self.mentions.phrase, self.weights)
         rate: Doubles = (own.sum() - own)[self.mentions.phrase] / len(self.contexts.corpus.suffixes)
         return rate
-
-    def _measure_edges(self) -> None:
-        """Whether the patterns would fit better with an edge moved by a word."""
-        contexts, (phrase, start, end) = self.contexts, self.mentions
-        is_listed = self.weights > 0
-        before, after = contexts.fits(self.mentions.where(is_listed), self.weights[is_listed])
-        opens, closes = contexts.corpus.words[start - 1] < 0, contexts.corpus.words[end] < 0
-        wider = contexts.around(Mentions(phrase, start - 1 + opens, end + 1 - closes))
-        narrower = contexts.around(Mentions(phrase, start + 1, end - 1))
-        self.measures |= {
-            "opens": 1.0 * opens,
-            "closes": 1.0 * closes,
-            "wider_before": before[wider[0]] * ~opens,
-            "wider_after": after[wider[1]] * ~closes,
-            "narrower_before": before[narrower[0]] * (end - start > 1),
-            "narrower_after": after[narrower[1]] * (end - start > 1),
-        }
 
     def _measure_neighbours(self) -> None:
         """Likeness by word vectors, which lets "a thai cafe" profit from "a greek restaurant"."""

@@ -12,7 +12,7 @@ from reibun.jit import Bools, Doubles, Floats
 from reibun.tokens import is_unspaced
 
 _COMPARED = 1000
-_CALIBRATED = (
+_FITS = (
     "before_2_lift",
     "after_2_lift",
     "topic",
@@ -20,10 +20,15 @@ _CALIBRATED = (
     "after_list",
     "meaning_list",
     "meaning_nearest",
-    "length",
-    "count",
-    "rarity",
-    "name_likeness",
+)
+_TRAITS = ("length", "count", "rarity", "name_likeness")
+_OF_MENTIONS = (
+    *(
+        f"{side}_{kind}"
+        for side in ("before", "after")
+        for kind in ("0_lift", "2_lift", "0_habit", "0_monopoly")
+    ),
+    *("word_before", "word_after", "topic", "question_lift", "asked", "cuts_before", "cuts_after"),
 )
 
 
@@ -34,26 +39,29 @@ def phrase_features(evidence: Evidence, is_seed: Bools) -> Measures:
     features["best_lift"] = np.maximum.reduceat(weaker, firsts)
     features["fitting_share"] = evidence.mean(1.0 * (weaker > 0.5))
     features |= _of_words(evidence) | _of_form(evidence) | _of_spaces(evidence, is_seed)
-    # What the seeds measure when each is held out says what to expect of a right phrase.
-    for name in _CALIBRATED:
-        features[f"seeds_{name}"] = np.full(len(is_seed), features[name][is_seed].mean())
-    for name in _CALIBRATED[:7]:
-        features[f"list_{name}"] = np.full(len(is_seed), np.average(features[name], weights=evidence.say))
+    # What listed phrases measure, each held out in turn, says what to expect of a right one.
+    for name in _FITS:
+        usual = np.average(features[name], weights=evidence.say)
+        features[f"{name}_shortfall"] = np.minimum(features[name] - usual, 0)
+    for name in _TRAITS:
+        features[f"{name}_gap"] = np.abs(features[name] - features[name][is_seed].mean())
     seeds = is_seed.sum() - is_seed
     listed = (evidence.trust > 0).sum() - (evidence.trust > 0)
     return features | {"seeds": np.log1p(np.minimum(seeds, 100)), "listed": np.log1p(np.minimum(listed, 300))}
 
 
-def mention_features(evidence: Evidence, is_seed: Bools) -> tuple[Measures, Measures]:
+def mention_features(evidence: Evidence) -> tuple[Measures, Measures]:
     """Those of each mention, and those that all mentions of a phrase share."""
-    shared = {f"phrase_{name}": evidence.mean(values) for name, values in evidence.measures.items()}
-    for name in ("before_2_lift", "after_2_lift", "word_before", "word_after", "topic"):
-        shared[f"list_{name}"] = np.full(
-            len(is_seed), np.average(shared[f"phrase_{name}"], weights=evidence.say)
-        )
-    listed = np.full(len(is_seed), np.log(min(len(is_seed), 300)))
-    shared |= {"trust": evidence.trust, "seed": 1.0 * is_seed, "listed": listed}
-    return evidence.measures, shared | _of_words(evidence)
+    size, words = len(evidence.sizes), _of_words(evidence)
+    shared = {
+        "rarity": words["rarity"],
+        "length": words["length"],
+        "listed": np.full(size, np.log(min(size, 300))),
+    }
+    for name in _FITS[:3]:
+        shared[f"phrase_{name}"] = means = evidence.mean(evidence.measures[name])
+        shared[f"list_{name}"] = np.full(size, np.average(means, weights=evidence.say))
+    return {name: evidence.measures[name] for name in _OF_MENTIONS}, shared
 
 
 def meanings(evidence: Evidence) -> Floats:
@@ -153,9 +161,6 @@ def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
             f"{name}_rivals": _mean_of_best(to_rivals, 4),
             f"{name}_nearer_rivals": np.log1p((to_rivals > nearest[:, None]).sum(axis=1)),
         }
-    for name in ("meaning_list", "both_near", "both_nearest_seed"):
-        ahead = len(rivals) - np.searchsorted(np.sort(features[name][rivals]), features[name], "right")
-        features[f"{name}_rank"] = np.log1p(ahead)
     return features
 
 

@@ -20,7 +20,7 @@ MAX_ROUNDS = 20
 
 _ADMITTED = 0.6
 _KEPT = 0.4
-_LABELLED = 0.4
+_LABELLED = 0.33
 _SAMPLED = 40
 _FEWEST_ADDED = 4
 _FEWEST_JUDGED = 400
@@ -77,7 +77,7 @@ class Guarded:
         evidence = Evidence(
             self._contexts, name, self._listed(kind), _trust(kind.entries), self._cover(state), None
         )
-        return evidence.mentions.where(self.judge_mentions(evidence, _are_seeds(kind.entries)) >= _LABELLED)
+        return evidence.mentions.where(self.judge_mentions(evidence) >= _LABELLED)
 
     def patterns(self, state: State, name: str, labelled: Mentions) -> tuple[list[Pattern], list[list[str]]]:
         """The contexts of the labelled mentions, and for each entry those of its own that most others share."""
@@ -108,8 +108,8 @@ class Guarded:
         judge = judges()["phrase"]
         return judge.chance(judge.drive(phrase_features(evidence, is_seed)))
 
-    def judge_mentions(self, evidence: Evidence, is_seed: Bools) -> Doubles:
-        judge, (own, shared) = judges()["mention"], mention_features(evidence, is_seed)
+    def judge_mentions(self, evidence: Evidence) -> Doubles:
+        judge, (own, shared) = judges()["mention"], mention_features(evidence)
         return judge.chance(judge.drive(own) + judge.drive(shared)[evidence.mentions.phrase])
 
     def _listed(self, kind: TypeState) -> Phrases:
