@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reibun.distance import WordDistance
 from reibun.lexicon import lexicon_for
+from reibun.speech import Cue
 from reibun.whole.search import Link, Pairing
 from reibun.whole.sentence import Phrase, Wording
 from reibun.whole.usage import Usage, sides_of
@@ -54,7 +55,9 @@ class Detector:
         self._thesaurus, self._unknown = distance.thesaurus, distance.settings.unknown_distance
         language = distance.settings.base_language
         self._lexicon = lexicon_for(language)
-        self._fillers = {at for pair in said.fillers(language) for at in range(*map(said.word_at, pair))}
+        self._fillers = {
+            at for pair in said.cues(language, Cue.FILLER) for at in range(*map(said.word_at, pair))
+        }
 
     def detect(self, links: list[Link]) -> list[Detection]:
         cores = [(link, phrase, _inside(phrase, link)) for link in links for phrase in link.sentence.phrases]
@@ -67,7 +70,19 @@ class Detector:
             if core and (detection := self._settle(link, stored.label, core, taken)):
                 taken.update(range(detection.phrase.first, detection.phrase.last))
                 detections.setdefault(detection.phrase, detection)
-        return list(detections.values())
+        return self._joined(list(detections.values()))
+
+    def _joined(self, detections: list[Detection]) -> list[Detection]:
+        """A chain may break in the middle of a stored phrase, and find each half as a phrase."""
+        joined = detections[:1]
+        for detection in detections[1:]:
+            before, (first, last, label) = joined[-1], detection.phrase
+            is_next = before.link is not detection.link and before.phrase[1:] == (first, label)
+            if is_next and label in self._usage.labels_of_phrase(self._words[before.phrase.first : last]):
+                joined[-1] = Detection(before.phrase._replace(last=last), detection.link, 1.0)
+            else:
+                joined.append(detection)
+        return joined
 
     def _settle(self, link: Link, label: str, core: list[Pairing], taken: set[int]) -> Detection | None:
         first, last = core[0].first, core[-1].last

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 
+from reibun.speech import Cue
 from reibun.tokens import Words, words_of
 from reibun.whole.sentence import Sentence
 
@@ -31,7 +32,8 @@ def cuts_of(sentence: Sentence, language: str) -> list[int]:
     wording, marked = sentence.wording, sentence.example.segments
     if marked is None:
         cuts = {*_pauses(sentence), *_endings(sentence, language), *_conjunctions(sentence, language)}
-        cuts.update(edge for filler in wording.fillers(language) for edge in filler)
+        cuts.update(edge for filler in wording.cues(language, Cue.FILLER) for edge in filler)
+        cuts.difference_update(_repairs(sentence, language))
     else:
         cuts = {wording.tokens.between(start, start)[0] for start in marked}
     inner = {word for phrase in sentence.phrases for word in range(phrase.first + 1, phrase.last)}
@@ -48,6 +50,14 @@ def _pauses(sentence: Sentence) -> Iterator[int]:
         )
         if _PAUSES.issuperset(word) and not is_inside_word:
             yield from (at, at + 1)
+
+
+def _repairs(sentence: Sentence, language: str) -> Iterator[int]:
+    """Cut off from its correction, "Monday" in "Monday, no, Friday" would teach that it is no date."""
+    words = sentence.wording.tokens.words
+    for first, last in sentence.wording.cues(language, Cue.CORRECTION | Cue.WEAK_CORRECTION):
+        if first > 0 and last < len(words):
+            yield from range(first - (words[first - 1] in _PAUSES), last + (words[last] in _PAUSES) + 1)
 
 
 def _endings(sentence: Sentence, language: str) -> Iterator[int]:

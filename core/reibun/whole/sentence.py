@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reibun.distance import WordDistance
 from reibun.examples import Example
-from reibun.speech import Cue, cue_finder_for
+from reibun.speech import cue_finder_for
 from reibun.tokens import Tokens, Words
 
 
@@ -26,10 +26,10 @@ class Wording(NamedTuple):
     def word_at(self, token: int) -> int:
         return bisect_left(self.edges, token)
 
-    def fillers(self, language: str) -> list[tuple[int, int]]:
-        """The ranges of tokens that say nothing, such as "um"."""
-        cues = cue_finder_for(language).find(self.tokens.words)
-        return [(first, last) for first, last, roles in cues if roles & Cue.FILLER]
+    def cues(self, language: str, kinds: int) -> list[tuple[int, int]]:
+        """The ranges of tokens that may be one of these kinds of `Cue`."""
+        found = cue_finder_for(language).find(self.tokens.words)
+        return [(first, last) for first, last, roles in found if roles & kinds]
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
         """Where a range of words starts and ends in the text. An empty one sits after the word before."""

@@ -75,7 +75,9 @@ def test_the_table_is_the_one_worked_by_hand():
     ]
     (link,) = search.ranking(0, 3, shelf.biases(None, ()), 1, per_word=True)
     # Inserting "zqx" and deleting "on" would cost the same, and pairs win a tie.
-    assert [(each.move, each.cost) for each in link.pairings] == [("substitute", cost) for cost in (4, 4, 1.5)]
+    assert [(each.move, each.cost) for each in link.pairings] == [
+        ("substitute", cost) for cost in (4, 4, 1.5)
+    ]
 
 
 def runs(longest):

@@ -1,9 +1,12 @@
+from importlib.resources import files
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reibun.distance import WordDistance
 from reibun.examples import as_example
+from reibun.extractor import Extractor
 from reibun.settings import Settings
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import tokenize
@@ -230,3 +233,29 @@ def test_removed_examples_do_not_pile_up():
         assert read(whole, passing.text, "sentence")[0] == ["count"]
         whole.remove(passing)
     assert len(whole._store.vocabulary.numbers) < 300
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "well, the time is, from two o'clock for three hours, please reserve"),
+        ("ja", "えーとですね時間はですね二時から三時間予約してください"),
+    ],
+)
+@chained_methods
+def test_the_papers_sentence_is_put_together_from_the_demos_examples(method, language, text):
+    demo = files("reibun_app") / "demo" / language
+    extractor = Extractor.from_file(
+        demo / "examples.jsonl",
+        entities=demo / "entities.json",
+        thesaurus=demo / "thesaurus.json",
+        language=language,
+    )
+    assert [(each.label, each.value) for each in extractor.extract(text, method=method).features] == [
+        ("y", "time"),
+        ("time", "1400"),
+        ("senseform", "time_from"),
+        ("time", 3),
+        ("senseform", "time_interval_of"),
+        ("x", "reserving(action)"),
+    ]

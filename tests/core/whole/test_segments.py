@@ -20,6 +20,8 @@ def cut(marked, language="en", **fields):
     [
         ("well, book a room", "en", "well|,|book a room"),
         ("book a room and then call my boss", "en", "book a room|and then|call my boss"),
+        ("Monday, no, [Friday](date), please", "en", "Monday, no, Friday|,|please"),
+        ("uh book it", "en", "uh|book it"),
         ("salt and pepper", "en", "salt and pepper"),
         ("fly me between [oslo](a) and [rome](b) next week", "en", "fly me between oslo and rome next week"),
         ("play [earth, wind and fire live now](band)", "en", "play earth, wind and fire live now"),
