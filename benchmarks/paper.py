@@ -24,6 +24,9 @@ from reibun.settings import Settings
 METHODS: tuple[Method, ...] = ("sentence", "continuous", "segmented", "fragment")
 HELD_OUT = Path(__file__).parent / "demo_heldout"
 
+_DEV_TESTS = 100
+"""Where dev supplies the examples too, more tests would leave too few unrelated ones."""
+
 PAPER_EXAMPLES = 458
 PAPER_RECALL_GAINS: dict[tuple[Method, Method], float] = {
     ("sentence", "continuous"): 13.8,
@@ -70,13 +73,13 @@ def demo(language: str, *, dev: bool) -> None:
     _print_table(title, reports)
 
 
-def unrelated_examples(candidates: list[Row], tests: list[Row]) -> list[Row]:
-    """As many as the paper had, of which none shares a run of six words with a test.
+def unrelated(candidates: list[Row], tests: list[Row]) -> list[Row]:
+    """Those that share no run of six words with a test.
 
-    Mixsnips draws each of its sentences several times, and `segmented` would find them stored.
+    A split of mixsnips uses each of its sentences several times, and `segmented` would find them stored.
     """
     tested = {run for row in tests for run in _runs(row)}
-    return [row for row in candidates if tested.isdisjoint(_runs(row))][:PAPER_EXAMPLES]
+    return [row for row in candidates if tested.isdisjoint(_runs(row))]
 
 
 def _runs(row: Row) -> set[tuple[str, ...]]:
@@ -117,9 +120,11 @@ def main() -> None:
         if options.only != "segmenting":
             chaining(tests)
         if options.only != "chaining":
-            # Dev has to supply the examples too, so few of it can be scored.
-            tests = tests[:100] if options.dev else tests
-            segmenting(tests, unrelated_examples(examples("mixsnips", "dev"), tests))
+            stored = examples("mixsnips", "dev")
+            if options.dev:
+                tests = tests[:_DEV_TESTS]
+                stored = unrelated(stored, tests)
+            segmenting(tests, stored[:PAPER_EXAMPLES])
     if options.only in (None, "demo"):
         for language in ("en", "ja"):
             demo(language, dev=options.dev)
