@@ -56,7 +56,7 @@ def test_the_demo_keeps_what_its_user_changed(database, db_url):
         assert len(stored_texts(client)) == len(FLIGHTS)
 
 
-def test_an_acknowledged_write_survives_a_kill_and_every_worker_serves_it(launch, db_url):
+def test_an_acknowledged_write_survives_a_kill_and_every_worker_serves_it(db_url, launch):
     single, several = launch("--db", db_url), launch("--db", db_url, "--workers", "2")
     writer = single.connect()
     upload(writer, FLIGHTS).raise_for_status()
