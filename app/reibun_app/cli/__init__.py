@@ -6,6 +6,7 @@ import typer
 from pydantic import ValidationError
 
 from reibun.errors import InvalidDataError, ReibunError, faults_of
+from reibun_app.cli.bootstrap import bootstrap
 from reibun_app.cli.check import check
 from reibun_app.cli.convert import convert
 from reibun_app.cli.evaluate import evaluate
@@ -22,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in serve, extract, evaluate, check, convert:
+for command in serve, extract, evaluate, check, convert, bootstrap:
     app.command()(command)
 
 thesaurus_commands = typer.Typer(help="Work on a thesaurus.", no_args_is_help=True, rich_markup_mode=None)
