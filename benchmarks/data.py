@@ -4,9 +4,14 @@ import json
 import os
 import random
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from rich.console import Console
+from rich.progress import track
+
+_Item = TypeVar("_Item")
 Row = dict[str, Any]
 
 DATA = Path(os.environ.get("REIBUN_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -36,6 +41,11 @@ def few_per_intent(all_rows: list[Row], count: int, seed: int) -> list[Row]:
         if seen[tuple(row["intents"])] <= count:
             kept.append(row)
     return kept
+
+
+def followed(items: Sequence[_Item], description: str) -> Iterable[_Item]:
+    """With a progress bar on standard error."""
+    return track(items, description, console=Console(stderr=True), transient=True)
 
 
 def language_of(name: str) -> str:

@@ -1,15 +1,14 @@
 """Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
 
 from reibun.alignment import Alignment
 from reibun.distance import WordDistance
 from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.matcher import align
-from reibun.fragment.model import Model
-from reibun.nbest import best_of
+from reibun.fragment.model import Encode, Model
+from reibun.nbest import Heard, best_of
 from reibun.phrases import PhraseBook
 from reibun.recall import completed, is_complete, stored_example, stored_match
 from reibun.requests import Request
@@ -29,20 +28,20 @@ class Engine:
         entities: Mapping[str, EntityType],
         thesaurus: Thesaurus | None,
         settings: Settings,
-        encoder: str | PathLike[str] | None,
+        encode: Encode | None,
     ) -> None:
         self._examples, self._entities, self._settings = examples, entities, settings
         self.base_size = len(examples)
         in_order = [examples[key] for key in sorted(examples)]
         self._distance = WordDistance(thesaurus, settings)
         self._book = PhraseBook(in_order, entities, self._distance, settings)
-        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, None)
+        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, encode)
         self._whole: WholeExamples | None = None
 
     def answer(self, request: Request) -> Result:
         if request.nbest:
             return best_of(request.nbest, lambda text: self._answer(text, request))
-        return self._answer(request.text or "", request)[0]
+        return self._answer(request.text or "", request).result
 
     def add(self, example: Example) -> None:
         self._book.add(example)
@@ -73,30 +72,27 @@ class Engine:
         self._model.set_thesaurus(self._distance.thesaurus)
         self._whole = None
 
-    def _answer(self, text: str, request: Request) -> tuple[Result, float]:
-        """The result, and how much better than unrelated words the text reads."""
+    def _answer(self, text: str, request: Request) -> Heard:
         tokens = tokenize(text)
         if not tokens.words:
-            return Result(text, [], [], [], matches=[] if request.explain else None), 0.0
+            return Heard(Result(text, [], [], [], matches=[] if request.explain else None), 0.0)
         stored = stored_example(self._examples, tokens, request)
         if stored is None:
             alignment, fit = self._align(tokens, request)
-            return self._book.resolve(tokens, alignment, request), fit
+            return Heard(self._book.resolve(tokens, alignment, request), fit)
         result, fit = self._book.recall(tokens, stored, request), 0.0
         if request.explain:
             result.matches = [stored_match(tokens, stored, result)]
         if request.nbest or not is_complete(stored):
             alignment, fit = self._align(tokens, request)
             result = completed(result, stored, self._book.resolve(tokens, alignment, request))
-        return result, fit
+        return Heard(result, fit)
 
     def _align(self, tokens: Tokens, request: Request) -> tuple[Alignment, float]:
         method = request.method or self._settings.method
         if method == "fragment":
             return align(self._model, tokens, request, self._examples)
-        self._whole = self._whole or WholeExamples(
-            self._examples.values(), self._entities, self._distance, self._settings
-        )
+        self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
         alignment = self._whole.align(
             tokens,
             method,

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
+from reibun.encoder import encoder_for
 from reibun.engine import Engine
 from reibun.entities import EntityType, EntityTypeLike, as_entities
 from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
@@ -47,7 +48,7 @@ class Extractor:
         self._examples = settle(map(as_example, examples))
         self._entities = as_entities(entities or {})
         self._thesaurus = _as_thesaurus(thesaurus)
-        self._encoder = encoder
+        self._encode = None if encoder is None else encoder_for(str(encoder)).encode
         self._lock = threading.RLock()
         self._engine: Engine | None = None
         self.pending_edits = 0
@@ -68,15 +69,16 @@ class Extractor:
         """From a file in any format that Reibun reads. Lists and a thesaurus may come from files too."""
         from reibun.formats import read_path
 
-        dataset = read_path(path)
+        dataset = read_path(path, kind="examples", language=language)
         if isinstance(entities, str | PathLike):
-            entities = read_path(entities, format="entities").entities
+            entities = read_path(entities, kind="entities").entities
+        dataset.add_entities(as_entities(entities or {}))
+        if isinstance(thesaurus, str | PathLike):
+            thesaurus = read_path(thesaurus, kind="thesaurus").thesaurus
         return cls(
             dataset.examples,
-            entities={**dataset.entities, **(entities or {})},
-            thesaurus=read_path(thesaurus, format="thesaurus").thesaurus
-            if isinstance(thesaurus, str | PathLike)
-            else thesaurus or dataset.thesaurus,
+            entities=dataset.entities,
+            thesaurus=thesaurus or dataset.thesaurus,
             settings=settings or dataset.settings_with(),
             language=language,
             encoder=encoder,
@@ -213,7 +215,7 @@ class Extractor:
     def _ready(self) -> Engine:
         if self._engine is None:
             self._engine = Engine(
-                self._examples, self._entities, self._thesaurus, self.settings, self._encoder
+                self._examples, self._entities, self._thesaurus, self.settings, self._encode
             )
             self.pending_edits = 0
         return self._engine

@@ -15,6 +15,9 @@ MAX_SPANS = 500
 MAX_HYPOTHESES = 50
 """Hypotheses in `nbest`."""
 
+MAX_REQUEST_NAMES = 200
+"""Names in `expected`, and entity types in the lists of one request."""
+
 MAX_REQUEST_PHRASES = 10_000
 """Phrases, synonyms included, in the entity lists of one request."""
 

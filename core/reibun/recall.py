@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from reibun.examples import Example, example_id
+from reibun.phrases.labels import without_role
 from reibun.requests import Request
 from reibun.results import Mark, Match, Piece, Result, Span, Step
 from reibun.tokens import Tokens
@@ -65,7 +66,10 @@ def _is_news(span: Span, example: Example, stored: list[Span]) -> bool:
     if example.annotated is None or span.label in example.annotated:
         return False
     rivals = [other for other in stored if _overlap(span, other)]
-    return all(other.label in (span.entity, span.label.rpartition(".")[2]) for other in rivals)
+    return all(
+        other.label in (span.entity, span.label.rpartition(".")[2], without_role(span.label))
+        for other in rivals
+    )
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from reibun.entities import EntityType
 from reibun.fields import Method, Name, Text, Timezone
-from reibun.limits import MAX_HYPOTHESES, MAX_REQUEST_PHRASES
+from reibun.limits import MAX_HYPOTHESES, MAX_REQUEST_NAMES, MAX_REQUEST_PHRASES
 
 
 class Hypothesis(BaseModel):
@@ -29,10 +29,14 @@ class Request(BaseModel):
         None, max_length=MAX_HYPOTHESES, description="A recogniser's guesses, best first, instead of `text`."
     )
     expected: list[Name] | None = Field(
-        None, description="Labels or intents that were just asked for: a preference, never a filter."
+        None,
+        max_length=MAX_REQUEST_NAMES,
+        description="Labels or intents that were just asked for: a preference, never a filter.",
     )
     allowed_intents: list[Name] | None = Field(None, description="The others count as not stored.")
-    entities: dict[Name, EntityType] | None = Field(None, description="Entity lists for this request only.")
+    entities: dict[Name, EntityType] | None = Field(
+        None, max_length=MAX_REQUEST_NAMES, description="Entity lists for this request only."
+    )
     now: datetime | None = Field(None, description="What relative dates and times refer to.")
     timezone: Timezone | None = None
     method: Method | None = None

@@ -10,6 +10,7 @@ from reibun.fragment.memory import (
     CASE_BITS,
     CASELESS,
     END,
+    FAMILIES,
     FIRST_LABEL,
     FIRST_WORDS,
     FLAGS,
@@ -40,7 +41,7 @@ from reibun.jit import Ints, Longs, inline, kernel, leaf
 UNIT = 64
 """One occurrence in a template count. Whole numbers make taking an example out exact."""
 
-KEYS_PER_TOKEN = 10
+KEYS_PER_TOKEN = 11
 """The most keys that a token adds to the table, for each group that it is counted in."""
 
 
@@ -160,20 +161,25 @@ def _count_wording(memory: Memory, facts: Records, phrase: Ints, type_index: int
     _count_word(memory, type_index, LAST_WORDS, facts[phrase[len(phrase) - 1, ROW]], change)
     for token in range(len(phrase)):
         word = facts[phrase[token, ROW]]
-        following = facts[phrase[token + 1, ROW]]["symbol"] if token + 1 < len(phrase) else END
+        following = facts[phrase[token + 1, ROW]]["family"] if token + 1 < len(phrase) else END
         _count_word(memory, type_index, ALL_WORDS, word, change)
-        observe(memory.counts, run_key(WORD_PAIR, type_index, word["symbol"]), following, change)
+        _count_word(memory, type_index, FAMILIES, word, change)
+        observe(memory.counts, run_key(WORD_PAIR, type_index, word["family"]), following, change)
 
 
 @inline
 def bag_key(type_index: int, bag: int, symbol: int) -> int:
-    return run_key(IN_BAG, 3 * type_index + bag, symbol)
+    return run_key(IN_BAG, 4 * type_index + bag, symbol)
 
 
 @leaf
 def _count_word(memory: Memory, type_index: int, bag: int, word: Any, change: int) -> None:
     kind = memory.types[type_index]
-    old = add(memory.counts, bag_key(type_index, bag, word["symbol"]), change)
+    old = add(
+        memory.counts,
+        bag_key(type_index, bag, word["symbol"] if bag == ALL_WORDS else word["family"]),
+        change,
+    )
     kind["bags"][bag] += tally(old, change)
     if bag == ALL_WORDS and (old == 0 or old + change == 0):
         kind["shapes"][word["shape"]] += change

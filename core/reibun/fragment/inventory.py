@@ -9,6 +9,7 @@ from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.memory import LABEL, TYPE
 from reibun.fragment.words import grown
+from reibun.phrases.labels import without_role
 
 SPARE_LABELS = 6
 """The first labels have no name. A request lends them to lists that no example marks."""
@@ -35,12 +36,15 @@ class Inventory:
         """How many examples have both of two intents."""
         self.uses: Counter[tuple[int, int]] = Counter()
         """How many spans each group has of each label."""
+        self._named = self._several = 0
         self._marked: Counter[int] = Counter()
         self._partly_marked: Counter[int] = Counter()
 
     def count(self, examples: Iterable[Example], change: int) -> None:
         for example in examples:
             groups = self.groups_of(example)
+            self._named += change * bool(example.intents)
+            self._several += change * (len(groups) > 1)
             for group in groups:
                 self.examples[group] += change
                 for other in groups if len(groups) > 1 else ():
@@ -59,6 +63,11 @@ class Inventory:
         present = np.array([self.examples[group] > 0 for group in range(len(self.group_names))])
         self.leanings = np.where(present, 0, -np.inf).astype(np.float32)
         """What is added to each group's vote: one that has no example can't be chosen."""
+        self.several_share = self._several / max(self._named, 1)
+        """Of the examples that have intents, the share that has more than one."""
+        self.marks_bare_answers = any(
+            self.uses.get((NO_INTENT, label)) for label in self.label_numbers.values()
+        )
         self.has_intents = bool(present[FIRST_INTENT:].any())
         for name, number in self.label_numbers.items():
             label, entity = self.labels[number], self._entity_of(name)
@@ -82,8 +91,8 @@ class Inventory:
         return self.label_numbers[name]
 
     def _type(self, entity: str) -> int:
-        """Labels such as `from.city` and `to.city` are roles of one type, unless lists tell them apart."""
-        name = entity if entity in self._entities else entity.rpartition(".")[2] or entity
+        """Labels such as `from_city` and `to.city` are roles of one type, unless lists tell them apart."""
+        name = entity if entity in self._entities else without_role(entity)
         if name not in self.type_names:
             self.type_names.append(name)
             self.types = grown(self.types, len(self.type_names))

@@ -16,7 +16,8 @@ TRIPLE, PAIR, SINGLE, SKIP, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, IN_B
 POOL = 0
 """The group that counts the examples of all intents together."""
 
-ALL_WORDS, FIRST_WORDS, LAST_WORDS = range(3)
+ALL_WORDS, FIRST_WORDS, LAST_WORDS, FAMILIES = range(4)
+"""The bags of a type. Only the first one tells the members of a family apart."""
 LENGTHS = 12
 CARRIER = 0
 """The type of the words between phrases, of which only shape, band and case are counted."""
@@ -39,7 +40,7 @@ TYPE = np.dtype(
     [
         ("phrases", np.int64),  # packed: total and distinct
         ("singles", np.int64),  # phrases seen once
-        ("bags", np.int64, 3),  # packed, over the words of distinct phrases
+        ("bags", np.int64, 4),  # packed, over the words of distinct phrases
         ("first_bag", np.int64),  # its columns in the words' likeness, or 0 until a base has compared them
         ("lengths", np.int32, LENGTHS),
         ("shapes", np.int32, SHAPES),

@@ -24,6 +24,7 @@ from reibun.fragment.read import Arrays
 from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.table import Table
 from reibun.fragment.vote import Vote
+from reibun.fragment.voters import twins_of, voters_among
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Floats
 from reibun.phrases import PhraseBook
@@ -34,7 +35,6 @@ from reibun.thesaurus import Thesaurus
 Encode = Callable[[Sequence[str]], Floats]
 """From texts to a row of numbers for each."""
 
-_MOST_VOTERS = 60_000
 _COUNTED_AT_ONCE = 256
 
 
@@ -106,10 +106,15 @@ class Model:
             self.vote.add(example.id, arrays, groups, self.vocabulary.arrays, self.meanings([example.text]))
 
     def remove(self, example: Example) -> None:
-        arrays = self._edit(self.lessons.pop(example.id), -1)
+        lesson, twin = self.lessons.pop(example.id), self._twins.pop(example.id, None)
+        self._edit(lesson, -1)
         if self._piece_index:
             self._piece_index.remove(example.id)
-        self.vote.remove(example.id, arrays, self.vocabulary.arrays, self.meanings([example.text]))
+        voting = [lesson, twin] if twin else [lesson]
+        arrays = packed(voting, self.vocabulary)
+        self.vote.remove(
+            example.id, arrays, self.vocabulary.arrays, self.meanings([example.text] * len(voting))
+        )
         self.inventory.count([example], -1)
 
     def _edit(self, lesson: Lesson, change: int) -> Lessons:
@@ -147,22 +152,12 @@ class Model:
             count_lessons(self._memory(), self.vocabulary.arrays.facts, lessons, first, last, change)
 
     def _fit_vote(self, examples: Sequence[Example]) -> Vote:
-        """In a very large project, each intent votes with an equal sample of its examples."""
-        share = (
-            max(_MOST_VOTERS // len(self.inventory.group_names), 1)
-            if len(examples) > _MOST_VOTERS
-            else _MOST_VOTERS
-        )
-        voters, taken = [], [0] * len(self.inventory.group_names)
-        for example in examples:
-            groups = self.lessons[example.id].groups
-            if any(taken[group] < share for group in groups):
-                voters.append(example)
-                for group in groups:
-                    taken[group] += 1
-        lessons = packed([self.lessons[example.id] for example in voters], self.vocabulary)
-        meanings = self.meanings([example.text for example in voters])
-        return Vote([example.id for example in voters], lessons, len(taken), self.vocabulary.arrays, meanings)
+        voters = voters_among(self.lessons)
+        self._twins = twins_of(voters, self.lessons)
+        ids, texts = [*voters, *self._twins], {example.id: example.text for example in examples}
+        lessons = packed([*(self.lessons[key] for key in voters), *self._twins.values()], self.vocabulary)
+        meanings = self.meanings([texts[key] for key in ids])
+        return Vote(ids, lessons, len(self.inventory.group_names), self.vocabulary.arrays, meanings)
 
     def _memory(self) -> Memory:
         inventory, reference = self.inventory, self._reference

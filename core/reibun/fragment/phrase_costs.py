@@ -16,6 +16,7 @@ from reibun.fragment.memory import (
     CASE_BITS,
     CASELESS,
     END,
+    FAMILIES,
     FIRST_WORDS,
     GLUED,
     LABEL_PHRASE,
@@ -197,7 +198,7 @@ def _lent_share(memory: Memory, type_index: int, key: int) -> float:
     for lender in range(len(memory.lending) if type_index < len(memory.lending) else 0):
         if memory.lending[type_index, lender] > 0:
             share += memory.lending[type_index, lender] * _type_share(memory, lender, key)
-    return share * _new_share(memory, type_index)
+    return float(share * max(_new_share(memory, type_index), memory.prices["least_lent_share"]))
 
 
 @inline
@@ -231,9 +232,12 @@ def price_new_phrases(memory: Memory, utterance: Utterance, costs: PhraseCosts, 
     for at in range(len(utterance.tokens)):
         token = utterance.tokens[at]
         inner, first, last_odds = _word_shares(memory, utterance, type_index, token)
-        case = _case_odds(memory, type_index, token["flags"] & CASE_BITS)
-        running -= np.log(case * _after(memory, pair_key, pairs, token["symbol"], (1 - stop) * inner))
-        pair_key = run_key(WORD_PAIR, type_index, token["symbol"])
+        word = utterance.facts[token["row"]]
+        case = _case_odds(memory, type_index, token["flags"] & CASE_BITS) * _member_share(
+            memory, type_index, word
+        )
+        running -= np.log(case * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
+        pair_key = run_key(WORD_PAIR, type_index, word["family"])
         pairs = get(memory.counts, pair_key)
         closing = _after(memory, pair_key, pairs, END, min(stop * last_odds, 1.0))
         costs.wording[type_index, at, OPEN] = (
@@ -275,28 +279,46 @@ def _word_shares(
 ) -> tuple[float, float, float]:
     """A word's probability inside a phrase and at its start, and how much likelier it makes the end."""
     kind, prices = memory.types[type_index], memory.prices
-    new = token["background"] * form_odds(memory, type_index, utterance.facts[token["row"]])
+    word = utterance.facts[token["row"]]
+    new = (
+        token["background"]
+        * form_odds(memory, type_index, word)
+        / max(word["family_share"], prices["least_family_share"])
+    )
     inner_odds = first_odds = last_odds = 1.0
     if kind["first_bag"]:
         likeness = utterance.likeness[token["row"], kind["first_bag"] :]
         inner_odds = prices["flat_share"] + likeness[ALL_WORDS]
         first_odds = prices["flat_share"] + likeness[FIRST_WORDS]
         last_odds = prices["flat_share"] + likeness[LAST_WORDS]
-    inner = _in_bag(memory, type_index, ALL_WORDS, token, new * inner_odds)
-    first = _in_bag(memory, type_index, FIRST_WORDS, token, new * first_odds)
+    inner = _in_bag(memory, type_index, FAMILIES, token, word, new * inner_odds)
+    first = _in_bag(memory, type_index, FIRST_WORDS, token, word, new * first_odds)
     edge = prices["edge_share"]
     return inner, edge * first + (1 - edge) * inner, (last_odds / inner_odds) ** edge
 
 
 @inline
-def _in_bag(memory: Memory, type_index: int, bag: int, token: Any, fallback: float) -> float:
+def _in_bag(memory: Memory, type_index: int, bag: int, token: Any, word: Any, fallback: float) -> float:
     sums = memory.types[type_index]["bags"][bag]
     if token["kin_share"] and sums:
         fallback += (
             token["kin_share"] * get(memory.counts, bag_key(type_index, bag, token["kin"])) / total(sums)
         )
-    count = get(memory.counts, bag_key(type_index, bag, token["symbol"]))
+    count = get(memory.counts, bag_key(type_index, bag, word["family"]))
     return discounted(count, sums, memory.prices["word_discount"], fallback)
+
+
+@inline
+def _member_share(memory: Memory, type_index: int, word: Any) -> float:
+    """The probability of a word given its family."""
+    if word["family_share"] == 1:
+        return 1.0
+    own, family = (
+        get(memory.counts, bag_key(type_index, ALL_WORDS, word["symbol"])),
+        get(memory.counts, bag_key(type_index, FAMILIES, word["family"])),
+    )
+    prior = memory.prices["member_prior"]
+    return float((own + prior * word["family_share"]) / (family + prior))
 
 
 @inline

@@ -28,7 +28,7 @@ class Prices:
     shape_power: float = 0.6
     band_power: float = 0.5
     case_power: float = 0.7
-    edge_share: float = 0.4
+    edge_share: float = 0.6
     """How far a phrase's first and last word are judged against other first and last words alone."""
 
     phrase_discount: float = 0.77
@@ -37,6 +37,9 @@ class Prices:
     new_phrase_prior: float = 0.1
     new_phrase_power: float = 1.3
     length_power: float = 1.0
+    least_family_share: float = 0.01
+    member_prior: float = 10.0
+    least_lent_share: float = 0.5
     glued_edge: float = 3.0
 
     hedge: float = 5.0
@@ -46,8 +49,8 @@ class Prices:
     weak_correction: float = 6.0
     negator: float = 6.0
 
-    vote_weight: float = 50.0
-    vote_margin: float = 0.25
+    vote_weight: float = 60.0
+    vote_margin: float = 0.2
     """Intents whose vote is further than this behind the best aren't searched."""
     beam: float = 12.0
 

@@ -8,14 +8,14 @@ from reibun.fragment.hints import Hint
 from reibun.fragment.utterance import KIN, LONGEST_STAND_IN, MISHEARD
 from reibun.fragment.words import Vocabulary
 from reibun.spelling import Spellings, joined
-from reibun.thesaurus import Thesaurus
+from reibun.thesaurus import MAX_DISTANCE, Thesaurus, distance_at
 from reibun.tokens import Words
 
 _MOST_KIN = 4
 _KIN_LOOKED_AT = 200
-_NEAR_KIN = 3.0
+_NEAR_KIN = distance_at(2)
 """The distance up to which the vote hears a word that no example has as its kin."""
-_FARTHEST_KIN = 5.0
+_FARTHEST_KIN = 0.75 * MAX_DISTANCE
 _COST_PER_DISTANCE = 1.5
 _MISSPELLING_COST = 4.0
 _MOST_CACHED = 20_000
@@ -53,6 +53,10 @@ class StandIns:
         for words in texts if self._thesaurus.word_count else ():
             for first, last in self._thesaurus.find(words):
                 self._thesaurus_words[words[first:last]] += change
+
+    def known_share(self, words: Words) -> float:
+        """The share of some words that the examples have."""
+        return sum(map(self._words.__contains__, words)) / len(words)
 
     def hints(self, words: Words) -> list[Hint]:
         """The cheapest come first for each range of tokens."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from reibun.fragment.counting import bag_key, run_key
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
-from reibun.fragment.memory import ALL_WORDS, CASE_BITS, END, FIRST_LABEL, GLUED, POOL, START, USES, Memory
+from reibun.fragment.memory import CASE_BITS, END, FAMILIES, FIRST_LABEL, GLUED, POOL, START, USES, Memory
 from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
 from reibun.fragment.readings import Readings
 from reibun.fragment.table import get, mix
@@ -149,7 +149,7 @@ def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Flo
     for at in range(first, last) if source == NEW else range(0):
         word, carried = _word(utterance, at), tokens[at]["carried"]
         familiar = (
-            get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], ALL_WORDS, word["symbol"])) > 0
+            get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], FAMILIES, word["family"])) > 0
         )
         common, is_carrier = not familiar and word["band"] >= 8, not familiar and carried > 0
         measures[NEW_PHRASE_WORDS] += 0.5
@@ -202,7 +202,7 @@ def _put(details: Ints, size: int, owner: int, kind: int, fact: int) -> int:
 
 @inline
 def _symbol(utterance: Utterance, at: int) -> int:
-    return START if at < 0 else END if at >= len(utterance.tokens) else int(utterance.tokens[at]["symbol"])
+    return START if at < 0 else END if at >= len(utterance.tokens) else int(_word(utterance, at)["family"])
 
 
 @inline
@@ -235,7 +235,7 @@ def _detail_mark(memory: Memory, utterance: Utterance, mark: Any, group: int, de
         (label, _symbol(utterance, last + 2)),
         (of_type, opening),
         (of_type, closing),
-        (of_type, mix(opening, closing)),
+        (of_type, mix(utterance.tokens[first]["symbol"], utterance.tokens[last]["symbol"])),
         (of_type, _form(utterance, first)),
         (of_type, _form(utterance, last)),
         (of_type, _word(utterance, last)["suffix"]),

@@ -34,7 +34,7 @@ TOKEN = np.dtype(
         ("background", np.float64),
         ("carried", np.int64),  # how often the examples have the word outside phrases
         ("as_carrier", np.float64),  # its probability as a new word outside phrases
-        ("kin", np.int64),  # the symbol of the likeliest word that it stands for
+        ("kin", np.int64),  # the family of the likeliest word that it stands for
         ("kin_share", np.float64),
     ]
 )
@@ -98,4 +98,4 @@ def _note_kin(tokens: Records, hints: Ints, facts: Records) -> None:
             for at in range(hint[FIRST], hint[LAST]):
                 if share > tokens[at]["kin_share"]:
                     row = hint[STAND_IN + min(at - hint[FIRST], hint[VALUE] - 1)]
-                    tokens[at]["kin"], tokens[at]["kin_share"] = facts[row]["symbol"], share
+                    tokens[at]["kin"], tokens[at]["kin_share"] = facts[row]["family"], share

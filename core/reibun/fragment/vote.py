@@ -24,7 +24,9 @@ from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
 _SLACK = 1.0
 """What is added to an example's product with itself: 1 / 2C."""
-_ROUNDS = 10
+_EARLY_ROUNDS, _ROUNDS = 3, 6
+_LATE_ONE_IN, _MOST_LATE = 5, 1000
+_PRIOR_VOTE, _PRIOR_COUNT = 0.45, 8
 _MOST_WEIGHTS = 1 << 25
 _LANES = 8
 
@@ -43,6 +45,7 @@ class Vote:
     def __init__(
         self, ids: list[str], lessons: Lessons, groups: int, words: WordArrays, meanings: Floats
     ) -> None:
+        """`ids` names the example behind each lesson. One example may be behind several."""
         self._indexes = Table()
         rarities = self._choose_features(lessons, words, _MOST_WEIGHTS // _padded(groups))
         dictionary = Dictionary(self._indexes.rows, rarities)
@@ -50,23 +53,36 @@ class Vote:
         sparse = np.zeros((len(rarities), _padded(groups)), np.float32)
         self.ballot = Ballot(dictionary, sparse, np.zeros((groups, encoded.dense.shape[1]), np.float32))
         weights = np.zeros((len(ids), groups), np.float32)
-        shuffled = np.random.default_rng(0).permuted(np.tile(np.arange(len(ids)), (_ROUNDS, 1)), axis=1)
-        _fit(self.ballot, encoded, lessons.groups, lessons.group_bounds, weights, shuffled.astype(np.int32))
-        self.typical = _typical_vote(self.ballot, encoded, lessons.groups, lessons.group_bounds, weights)
-        """About what an intent's vote is on a new utterance of its own."""
-        self._weights = {key: row for key, row in zip(ids, weights, strict=True) if row.any()}
+
+        def fit(voters: Ints, rounds: int) -> None:
+            shuffled = np.random.default_rng(0).permuted(np.tile(voters, (rounds, 1)), axis=1)
+            _fit(self.ballot, encoded, lessons.groups, lessons.group_bounds, weights, shuffled)
+
+        # Some examples join late, and until then show what votes new utterances get.
+        late = set(sorted(set(ids))[_LATE_ONE_IN - 1 :: _LATE_ONE_IN][:_MOST_LATE])
+        is_late, everyone = np.array([key in late for key in ids], bool), np.arange(len(ids), dtype=np.int32)
+        fit(everyone[~is_late], _EARLY_ROUNDS)
+        best_votes = _best_votes(self.ballot, encoded, everyone[is_late])
+        self.typical = float(
+            (best_votes.sum() + _PRIOR_COUNT * _PRIOR_VOTE) / (len(best_votes) + _PRIOR_COUNT)
+        )
+        """About what the best vote is on a new utterance that the project is meant for."""
+        fit(everyone, _ROUNDS)
+        self._weights: dict[str, list[Floats]] = {}
+        for key, row in zip(ids, weights, strict=True):
+            self._weights.setdefault(key, []).append(row)
 
     def add(self, key: str, lesson: Lessons, groups: int, words: WordArrays, meaning: Floats) -> None:
         self._make_room(features_of(words.facts, lesson.passages, lesson.questions[0])["key"].copy(), groups)
         encoded = encode(self.ballot.dictionary, words, _passages(lesson), meaning)
         weights = np.zeros((1, groups), np.float32)
         _fit(self.ballot, encoded, lesson.groups, lesson.group_bounds, weights, np.zeros((1, 1), np.int32))
-        self._weights[key] = weights[0]
+        self._weights[key] = [weights[0]]
 
-    def remove(self, key: str, lesson: Lessons, words: WordArrays, meaning: Floats) -> None:
-        if key in self._weights:
-            encoded = encode(self.ballot.dictionary, words, _passages(lesson), meaning)
-            _shift(self.ballot, encoded, 0, -self._weights.pop(key))
+    def remove(self, key: str, lessons: Lessons, words: WordArrays, meanings: Floats) -> None:
+        encoded = encode(self.ballot.dictionary, words, _passages(lessons), meanings)
+        for lesson, weights in enumerate(self._weights.pop(key, ())):
+            _shift(self.ballot, encoded, lesson, -weights)
 
     def _choose_features(self, lessons: Lessons, words: WordArrays, most: int) -> Floats:
         """Number the commonest features, and return their inverse document frequencies."""
@@ -183,14 +199,10 @@ def _step(weights: Floats, votes: Floats, own: Bools, squared_length: float, cha
 
 
 @kernel
-def _typical_vote(ballot: Ballot, encoded: Encoded, groups: Ints, bounds: Ints, weights: Floats) -> float:
-    """The mean vote of examples for their own intents, less the part that each gives itself."""
-    votes, summed, count = np.empty(ballot.sparse.shape[1], np.float32), 0.0, 0
-    for example in range(0, len(weights), len(weights) // 2000 + 1):
-        _tally(ballot, encoded, example, votes)
-        for group in groups[bounds[example] : bounds[example + 1]]:
-            summed += min(votes[group], 1.0) - 0.7 * weights[example, group] * _squared_length(
-                encoded, example
-            )
-            count += 1
-    return max(summed / max(count, 1), 0.2)
+def _best_votes(ballot: Ballot, encoded: Encoded, examples: Ints) -> Floats:
+    votes, best = np.empty(ballot.sparse.shape[1], np.float32), np.zeros(len(examples), np.float32)
+    for at in range(len(examples)):
+        _tally(ballot, encoded, examples[at], votes)
+        for vote in votes:
+            best[at] = max(best[at], min(vote, 1.0))
+    return best

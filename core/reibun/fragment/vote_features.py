@@ -13,7 +13,7 @@ _WORDS, _LETTERS, _QUESTION = range(3)
 _BLOCK_LENGTHS = (0.7, 0.7, 0.4)
 _LONGEST_RUN = 4
 _NEGATED_WORD, _NEGATION, _EDGE = 2, 3, 4
-_UNDER_NEGATION = 0.5
+_UNDER_NEGATION = 0.35
 _KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 6
 
 _FEATURE = np.dtype([("key", np.int64), ("block", np.int32), ("strength", np.float32)])
@@ -57,7 +57,7 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
             continue
         if token[FLAGS] & NEGATED:
             size = _note(found, size, mix(_NEGATED_WORD, word["symbol"]), _WORDS, 1.0)
-            size = _note(found, size, _NEGATION, _WORDS, 1.0)
+            size = _note(found, size, _NEGATION, _QUESTION, 2.0)
             strength = _UNDER_NEGATION
         size = _note(found, size, word["symbol"], _WORDS, strength)
         size = _note(found, size, mix(previous, word["symbol"]), _WORDS, strength)
@@ -158,7 +158,7 @@ def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats
         elif found[at]["block"] == _LETTERS:
             letter_squares += values[at] ** 2
         else:
-            values[at] = 1
+            values[at] = found[at]["strength"]
     lengths = np.sqrt(word_squares), np.sqrt(letter_squares), 1.0
     size = 0
     for at in range(len(found)):

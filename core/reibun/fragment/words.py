@@ -11,7 +11,7 @@ from reibun.jit import Bytes, Floats
 from reibun.lexicon import lexicon_for
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import is_unspaced
-from reibun.values import WORD_CLASSES, word_class
+from reibun.values.classes import NUMBER, WORD_CLASSES, word_class
 
 Records = NDArray[Any]
 
@@ -26,11 +26,19 @@ SHAPES = CLASSED + WORD_CLASSES
 _BAND_EDGES = (1e-7, 3e-6, 5e-5, 1e-3)
 BANDS = 2 * (len(_BAND_EDGES) + 1)
 
+# Numbers and the words of one class stand in for each other. Small numbers do so however they are written.
+_FAMILY_SHARES = np.ones(SHAPES)
+_FAMILY_SHARES[DIGITS:LETTER], _FAMILY_SHARES[CLASSED:] = (1 / 30, 1 / 100, 1e-3, 1e-3, 1e-5, 1e-3), 1 / 20
+_FAMILY_SYMBOLS = np.array([symbol_of(f"\0shape {shape}") for shape in range(SHAPES)])
+_FAMILY_SYMBOLS[[DIGITS + 1, CLASSED + NUMBER - 1]] = _FAMILY_SYMBOLS[DIGITS]
+
 _MOST_CACHED_WORDS = 20_000
 
 WORD = np.dtype(
     [
         ("symbol", np.int64),
+        ("family", np.int64),  # the symbol of its class, such as the months, or else its own
+        ("family_share", np.float64),
         ("suffix", np.int64),
         ("background", np.float64),  # how likely the word is as a new word of no particular kind
         ("weight", np.float32),
@@ -114,6 +122,8 @@ def describe(words: list[str], language: str) -> tuple[Records, Bytes]:
     frequencies = np.array([_frequency(word, lexicon.frequency(word)) for word in words])
     facts = np.zeros(len(words), WORD)
     facts["symbol"] = [symbol_of(word) for word in words]
+    facts["family"] = np.where(_FAMILY_SHARES[shapes] < 1, _FAMILY_SYMBOLS[shapes], facts["symbol"])
+    facts["family_share"] = _FAMILY_SHARES[shapes]
     facts["suffix"] = [symbol_of(word[-3:]) for word in words]
     facts["background"] = frequencies**0.75
     facts["weight"] = embedding.weights

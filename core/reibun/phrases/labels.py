@@ -21,6 +21,12 @@ def name_parts(name: str) -> tuple[str, ...]:
     return tuple(part.casefold() for part in _NAME_PART.findall(name))
 
 
+def without_role(name: str) -> str:
+    """What names such as `from_city`, `toCity` and `trip.city` share."""
+    ending = name.rpartition(".")[2]
+    return "_".join(part for part in name_parts(ending) if not _ROLE_WORD.fullmatch(part)) or ending or name
+
+
 class LabelTypes:
     """The types that examples give a label, or else the list that its name points to."""
 

@@ -4,14 +4,12 @@ Shirotsuka and Murakami, "An Example-based Approach to Semantic Information Extr
 Spontaneous Speech", section 3. `docs/paper-methods.md` says what the paper leaves open, and what was chosen.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from reibun.alignment import Alignment
 from reibun.distance import WordDistance
-from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fields import Method
-from reibun.settings import Settings
 from reibun.tokens import Tokens
 from reibun.whole.reading import Reading
 from reibun.whole.store import Store
@@ -23,13 +21,7 @@ class WholeExamples:
     Answers depend on the examples alone, not on the order of edits. Not safe for threads.
     """
 
-    def __init__(
-        self,
-        examples: Iterable[Example],
-        entities: Mapping[str, EntityType],
-        distance: WordDistance,
-        settings: Settings,
-    ) -> None:
+    def __init__(self, examples: Iterable[Example], distance: WordDistance) -> None:
         """The penalties are those of `distance`, and the lists' phrases come with each input."""
         self._store = Store(examples, distance)
 

@@ -26,7 +26,7 @@ TRAVEL = corpus(
 def stored(examples, thesaurus=None, **options):
     settings = Settings(**options)
     distance = WordDistance(thesaurus and Thesaurus.from_tree(thesaurus), settings)
-    return WholeExamples(map(as_example, examples), {}, distance, settings)
+    return WholeExamples(map(as_example, examples), distance)
 
 
 def read(whole, text, method, **context):

@@ -1,0 +1,167 @@
+"""Fits the weights in `reibun/fragment/weights.py` and prints that file: `python -m benchmarks.fit_weights`.
+
+It reads train and dev splits only. The measures are fitted on examples left out of small samples, one at a time.
+Declining and confidence are fitted on projects of many sizes, with utterances from outside each as off-topic input.
+"""
+
+import functools
+import random
+import string
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks import data
+from benchmarks.data import Row
+from reibun import Request, Settings, Thesaurus
+from reibun.distance import WordDistance
+from reibun.examples import as_example, settle
+from reibun.fragment.corrections import rehearse
+from reibun.fragment.decision import evidence
+from reibun.fragment.inventory import FIRST_INTENT
+from reibun.fragment.lessons import packed
+from reibun.fragment.model import Model
+from reibun.fragment.passages import passage_of
+from reibun.fragment.reader import Reader
+from reibun.phrases import PhraseBook
+from reibun.tokens import tokenize
+
+# The set, its examples per intent, and the number of samples.
+SPAN_PROJECTS = [
+    *[
+        ("snips", 10, 20),
+        ("snips", 3, 20),
+        ("snips", 70, 1),
+        ("restaurants8k", 64, 17),
+        ("restaurants8k", 500, 1),
+    ],
+    *[(name, 10, 3) for name in ("atis", "massive_en", "massive_de", "massive_ja")],
+]
+INTENT_SETS = ("snips", "atis", "clinc150", "massive_en", "massive_de", "massive_ja")
+# The intents kept, their examples, the number of samples, and the utterances tried on each.
+INTENT_PROJECTS = [
+    (1, 8, 6, 30),
+    (3, 3, 10, 30),
+    (6, 6, 10, 40),
+    (8, 25, 4, 80),
+    (None, 10, 2, 400),
+    (None, 9999, 1, 900),
+]
+OFF_TOPIC_WEIGHT = 0.12
+
+examples = functools.cache(data.examples)
+
+
+def model_of(name: str, rows: list[Row]) -> Model:
+    settings, stored = Settings(language=data.language_of(name)), list(settle(map(as_example, rows)).values())
+    return Model(
+        stored,
+        {},
+        PhraseBook(stored, {}, WordDistance(None, settings), settings),
+        Thesaurus(),
+        settings,
+        None,
+    )
+
+
+def rehearsals() -> Iterator[tuple[NDArray[np.float32], NDArray[np.bool_]]]:
+    for name, count, samples in data.followed(SPAN_PROJECTS, "Measures"):
+        for seed in range(3, 3 + samples):
+            model = model_of(name, data.few_per_intent(examples(name, "train"), count, seed))
+            lessons, arrays = packed(list(model.lessons.values()), model.vocabulary), model.arrays()
+            for lesson in range(len(lessons.whole)):
+                traits, errors = rehearse(arrays.memory, arrays.words, arrays.anchors, lessons, lesson)
+                yield traits.measures, errors == errors.min()
+
+
+def fit_measures() -> NDArray[np.float64]:
+    lists = list(rehearsals())
+    measures, is_best = (np.concatenate(column).astype(float) for column in zip(*lists, strict=True))
+    sizes = [len(best) for _, best in lists]
+    starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(lists)), sizes)
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        costs = measures @ weights
+        odds = np.exp(np.minimum.reduceat(costs, starts)[owner] - costs)
+        whole, right = np.add.reduceat(odds, starts), np.add.reduceat(odds * is_best, starts) + 1e-300
+        slope = measures.T @ (odds * is_best / right[owner] - odds / whole[owner])
+        return np.log(whole / right).sum() + 3 * weights @ weights, slope + 6 * weights
+
+    return minimize(loss, np.zeros(measures.shape[1]), jac=True, method="L-BFGS-B").x
+
+
+def off_topic(name: str, others: list[Row], count: int, chance: random.Random) -> list[str]:
+    """Utterances of the intents that were left out, of no intent at all, and gibberish."""
+    texts = [row["text"] for row in chance.sample(others, min(len(others), count))]
+    if data.language_of(name) == "en":
+        unrelated = [row["text"] for row in examples("clinc150", "dev") if not row["intents"]]
+        texts += chance.sample(unrelated, min(len(unrelated), count // 2))
+    words = ("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(count))
+    return (
+        texts
+        + [" ".join(pair[: chance.randint(1, 2)]) for pair in zip(words, words, strict=False)][: count // 8]
+    )
+
+
+def judged(model: Model, text: str) -> tuple[tuple[float, ...], str] | None:
+    tokens = tokenize(text)
+    reader = Reader(model, tokens, Request(text=text))
+    verdict = reader.read(passage_of(tokens, range(len(tokens.words)), model.finder))
+    group = verdict.candidates[0].group
+    return (
+        (evidence(reader, verdict, []), model.inventory.group_names[group]) if group >= FIRST_INTENT else None
+    )
+
+
+def trials() -> Iterator[tuple[tuple[float, ...], bool, bool]]:
+    """The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
+    for name in data.followed(INTENT_SETS, "Intents"):
+        train, dev = (
+            [row for row in examples(name, split) if len(row["intents"]) == 1] for split in ("train", "dev")
+        )
+        names = sorted({row["intents"][0] for row in dev})
+        for intents, count, samples, tried in INTENT_PROJECTS:
+            for seed in range(3, 3 + samples):
+                chance = random.Random(seed)
+                kept = set(chance.sample(names, min(intents or len(names), len(names))))
+                model = model_of(
+                    name,
+                    data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed),
+                )
+                inside = [row for row in dev if row["intents"][0] in kept]
+                inside = chance.sample(inside, min(tried, len(inside)))
+                # The intents of atis are too close for one to be off-topic for another.
+                others = [row for row in dev if row["intents"][0] not in kept and name != "atis"]
+                outside = [
+                    {"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)
+                ]
+                for row in inside + outside:
+                    if found := judged(model, row["text"]):
+                        yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
+
+
+def fit_decisions() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    signs, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
+    off_topic_weight = OFF_TOPIC_WEIGHT * in_scope.sum() / (~in_scope).sum()
+    fit = LogisticRegression(C=30, fit_intercept=False, max_iter=2000).fit
+    scope = fit(signs, in_scope, np.where(in_scope, 1, off_topic_weight)).coef_[0].copy()
+    return scope, fit(signs, is_right, np.where(in_scope, 1, off_topic_weight / 4)).coef_[0]
+
+
+def main() -> None:
+    measures, (scope, right) = fit_measures(), fit_decisions()
+    print(
+        '"""Weights that are the same for every project. `python -m benchmarks.fit_weights` writes this file."""\n'
+    )
+    print("# In the order of the measures in `traits`.")
+    print(f"MEASURE_WEIGHTS = {tuple(measures.round(2).tolist())}")
+    print("\n# In the order of `decision.evidence`.")
+    print(f"IN_SCOPE_WEIGHTS = {tuple(scope.round(2).tolist())}")
+    print(f"RIGHT_INTENT_WEIGHTS = {tuple(right.round(2).tolist())}")
+
+
+if __name__ == "__main__":
+    main()
