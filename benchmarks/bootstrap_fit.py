@@ -29,9 +29,10 @@ from reibun.tokens import tokenize
 
 SETS = ("atis", "snips", "massive_en", "massive_ja", "massive_de", "restaurants8k", "dstc2", "cais")
 OPEN_SETS = ("snips", "massive_en", "massive_ja", "massive_de", "restaurants8k", "cais")
+SUBJECTS = {"snips": 7, "massive_en": 5, "massive_ja": 5}
 SHORT = 600
 NETWORKS = 3
-ROUNDS = 6
+ROUNDS = 8
 
 
 class Task(NamedTuple):
@@ -179,6 +180,10 @@ def refilled(labelled: list[Row], draw: int) -> list[Row]:
     return result
 
 
+def subject_of(row: Row) -> str:
+    return "".join(row["intents"]).partition("_")[0]
+
+
 def tasks() -> Iterator[Task]:
     """Each type with enough phrases, in a train split as it is and refilled, whole and cut short."""
     for set_name in SETS:
@@ -187,10 +192,15 @@ def tasks() -> Iterator[Task]:
         variants = {"whole": labelled, "short": short[:SHORT]}
         if set_name in OPEN_SETS:
             variants |= {"refilled": refilled(labelled, 1), "short refilled": refilled(short, 2)}
+        # Many logs are about one subject, and are dense with its types.
+        subjects = Counter(subject_of(row) for row in labelled)
+        for subject, count in subjects.most_common(SUBJECTS.get(set_name, 0)):
+            alone = [row for row in labelled if subject_of(row) == subject]
+            variants[subject] = refilled(alone, count)
         for variant, sample in variants.items():
             data = LabelledSet(sample, language_of(set_name))
             for name, phrases in sorted(data.phrases.items()):
-                is_enough = len(phrases) >= 4 and phrases.total() >= max(25, len(sample) / 80)
+                is_enough = len(phrases) >= 4 and phrases.total() >= max(25, min(len(sample) / 20, 200))
                 if is_enough and name not in NINE_TYPES.get(set_name, ()):
                     yield Task(data, f"{set_name}, {variant}", name)
 

@@ -8,10 +8,11 @@ import numpy as np
 from reibun.bootstrap.contexts import unit
 from reibun.bootstrap.corpus import Mentions
 from reibun.bootstrap.evidence import Evidence, Measures, centre_of_others
-from reibun.jit import Bools, Doubles, Floats
+from reibun.jit import Bools, Doubles, Floats, Longs
 from reibun.tokens import is_unspaced
 
 _COMPARED = 1000
+_RIDGE = 2.0
 _FITS = (
     "before_2_lift",
     "after_2_lift",
@@ -21,7 +22,7 @@ _FITS = (
     "meaning_list",
     "meaning_nearest",
 )
-_TRAITS = ("length", "count", "rarity", "name_likeness")
+_TRAITS = ("length", "rarity", "name_likeness")
 _OF_MENTIONS = (
     *(
         f"{side}_{kind}"
@@ -47,6 +48,9 @@ def phrase_features(evidence: Evidence, is_seed: Bools) -> Measures:
         features[f"{name}_gap"] = np.abs(features[name] - features[name][is_seed].mean())
     seeds = is_seed.sum() - is_seed
     listed = (evidence.trust > 0).sum() - (evidence.trust > 0)
+    features["growth"] = np.full(len(is_seed), np.log((evidence.trust > 0).sum() / is_seed.sum()))
+    features["support"] = np.full(len(is_seed), np.log(min(evidence.weights.sum(), 300)))
+    features["size"] = np.full(len(is_seed), np.log(min(len(evidence.contexts.corpus.starts), 10000)))
     return features | {"seeds": np.log1p(np.minimum(seeds, 100)), "listed": np.log1p(np.minimum(listed, 300))}
 
 
@@ -78,9 +82,8 @@ def _of_words(evidence: Evidence) -> Measures:
         return np.bincount(phrase, values) / lengths
 
     return {
-        "count": np.log(np.minimum(evidence.counts, 300)),
+        "count": np.log(np.minimum(evidence.counts, 50)),
         "once": 1.0 * (evidence.counts < 1.5),
-        "commonness": np.log(evidence.counts / len(corpus.starts) + 1e-4),
         "hidden": evidence.hidden_share,
         "length": np.log(lengths),
         "rarity": mean(contexts.rarity[words]),
@@ -149,6 +152,9 @@ def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
     near = {
         name: points @ points[compared].T for name, points in (("meaning", spaces["meaning"]), ("use", usage))
     }
+    for name, points in (("meaning", spaces["meaning"]), ("use", spaces["before"] + spaces["after"])):
+        for group, weights in (("list", evidence.trust), ("seeds", 1.0 * is_seed)):
+            features[f"{name}_{group}_contrast"] = _contrast(points, weights, compared)
     near["both"] = (near["meaning"] + near["use"]) / 2
     for name, likeness in near.items():
         likeness[compared, np.arange(len(compared))] = 0
@@ -162,6 +168,23 @@ def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
             f"{name}_nearer_rivals": np.log1p((to_rivals > nearest[:, None]).sum(axis=1)),
         }
     return features
+
+
+def _contrast(points: Floats, weights: Doubles, compared: Longs) -> Doubles:
+    """How far each point is along the direction that best tells the weighted points from the others.
+
+    It is a ridge regression, with each point left out of its own, in standard deviations of the rivals.
+    Countries and cities are alike, but differ along such a direction.
+    """
+    known, targets = points[compared] - points[compared].mean(axis=0), weights - weights[compared].mean()
+    centred = points - points[compared].mean(axis=0)
+    inverse = np.linalg.inv(known.T @ known + _RIDGE * np.eye(points.shape[1], dtype=np.float32))
+    steps = centred @ inverse
+    fitted, leverage = steps @ (known.T @ targets[compared]), np.zeros(len(points))
+    leverage[compared] = np.einsum("ij,ij->i", steps[compared], known)
+    held_out = (fitted - leverage * targets) / (1 - leverage)
+    contrast: Doubles = np.arcsinh(held_out / (np.sqrt(np.mean(held_out[compared] ** 2)) + 1e-6))
+    return contrast
 
 
 def _mean_of_best(likeness: Floats, count: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from reibun.bootstrap.contexts import Contexts
 from reibun.bootstrap.corpus import END, Corpus, Mentions, Phrases
 from reibun.bootstrap.evidence import Cover, Evidence, damped
-from reibun.bootstrap.features import meanings, mention_features, phrase_features
+from reibun.bootstrap.features import mention_features, phrase_features
 from reibun.bootstrap.judge import judges
 from reibun.bootstrap.proposals import best_of, best_spans, price_list
 from reibun.bootstrap.records import Entry, Finding, Pattern, State, TypeState
@@ -18,8 +18,12 @@ from reibun.tokens import Words
 
 MAX_ROUNDS = 20
 
-_ADMITTED = 0.6
-_KEPT = 0.4
+_BARS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75)
+"""The score that admits a phrase, by round. What has failed often is likelier to pass by chance."""
+_KEPT = 0.3
+_FADING = 0.85
+"""Each round's phrases are trusted less than the last's, which keeps a list near its seeds."""
+_RIVAL_ODDS = 3
 _LABELLED = 0.33
 _SAMPLED = 40
 _FEWEST_ADDED = 4
@@ -49,27 +53,40 @@ class Guarded:
         kind = state.types[name]
         if not _is_growing(state, kind):
             return kind
-        pool = self._pool(state, kind, findings)
-        phrases = self._corpus.find([entry.words for entry in kind.entries] + pool)
-        trust = np.append(_trust(kind.entries), np.zeros(len(pool)))
-        is_seed = np.append(_are_seeds(kind.entries), np.zeros(len(pool), np.bool_))
-        evidence = Evidence(self._contexts, name, phrases, trust, self._cover(state), _SAMPLED)
-        scores = self.judge_phrases(evidence, is_seed)
-        old, new = np.split(scores.round(4), [len(kind.entries)])
+        scores = self._scores(state, name, self._pool(state, kind, findings))
         rescored = [
-            Entry(words=entry.words, score=score, round=entry.round) if entry.round else entry
-            for entry, score in zip(kind.entries, old.tolist(), strict=True)
+            Entry(words=entry.words, score=score if entry.round else entry.score, round=entry.round)
+            for entry in kind.entries
+            for score in [scores.pop(entry.words)]
         ]
         # A list at most doubles in a round, so that the surest phrases get to judge the rest.
         room = max(_FEWEST_ADDED, len(kind.entries)) if state.round < MAX_ROUNDS - 1 else 0
         added = [
-            Entry(words=pool[index], score=new[index], round=state.round + 1)
-            for index in np.argsort(-new, kind="stable")[:room]
-            if new[index] >= _ADMITTED
+            Entry(words=words, score=scores[words], round=state.round + 1)
+            for words in _admitted(scores, state.round)[:room]
         ]
         entries = (*(entry for entry in rescored if entry.score >= _KEPT), *added)
         dropped = (*kind.dropped, *(entry.words for entry in rescored if entry.score < _KEPT))
         return kind.model_copy(update={"entries": entries, "dropped": dropped})
+
+    def _scores(self, state: State, name: str, pool: list[Words]) -> dict[Words, float]:
+        """Those of the list and the pool. Rejected phrases are the seeds of a rival type, which may win some."""
+        kind, cover = state.types[name], self._cover(state)
+        counts = self._corpus.find(kind.rejected).counts
+        rejected = [words for words, count in zip(kind.rejected, counts, strict=True) if count]
+        judged = [entry.words for entry in kind.entries] + pool
+        phrases = self._corpus.find(judged + rejected)
+        trust, is_seed = (
+            np.pad(values(kind.entries), (0, len(pool) + len(rejected))) for values in (_trust, _are_seeds)
+        )
+        scores = self.judge_phrases(Evidence(self._contexts, name, phrases, trust, cover, _SAMPLED), is_seed)
+        if rejected:
+            is_rejected = np.arange(len(trust)) >= len(judged)
+            rival = self.judge_phrases(
+                Evidence(self._contexts, name, phrases, 1.0 * is_rejected, cover, _SAMPLED), is_rejected
+            )
+            scores[rival * (1 - scores) > _RIVAL_ODDS * scores * (1 - rival)] = 0
+        return dict(zip(judged, scores[: len(judged)].round(4).tolist(), strict=True))
 
     def mentions(self, state: State, name: str) -> Mentions:
         """The mentions of listed phrases whose contexts bear the type out."""
@@ -140,6 +157,17 @@ class Guarded:
         ]
 
 
+def _admitted(scores: dict[Words, float], rounds_over: int) -> list[Words]:
+    """The best first. "minneapolis minnesota" waits if "minneapolis" passes, to be judged beside it."""
+    bar = _BARS[min(rounds_over, len(_BARS) - 1)]
+    passed = {words: score for words, score in scores.items() if score >= bar}
+    return [
+        words
+        for words in sorted(passed, key=lambda words: -passed[words])
+        if not any(part in passed for cut in range(1, len(words)) for part in (words[:cut], words[cut:]))
+    ]
+
+
 def _is_growing(state: State, kind: TypeState) -> bool:
     return any(entry.round == state.round for entry in kind.entries)
 
@@ -150,7 +178,7 @@ def _wanted(kind: TypeState) -> int:
 
 
 def _trust(entries: Sequence[Entry]) -> Doubles:
-    return np.array([entry.score for entry in entries])
+    return np.array([entry.score * _FADING**entry.round for entry in entries])
 
 
 def _are_seeds(entries: Sequence[Entry]) -> Bools:
