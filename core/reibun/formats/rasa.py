@@ -11,6 +11,8 @@ from reibun.formats.losses import note_lost_fields
 from reibun.formats.notes import Notes, quoted
 
 FALLBACK_INTENT = "nlu_fallback"
+ANSWER_INTENT = "inform"
+"""Rasa needs an intent for a bare answer, and this is its usual name."""
 
 
 @dataclass

@@ -20,7 +20,6 @@ SUFFIXES = (".yml", ".yaml")
 
 _BLOCKS = ("intent", "synonym", "lookup", "regex")
 _MAX_SHARED_METADATA = 2_000
-_INTENT_OF_ANSWERS = "inform"
 
 
 def read(source: Source, found: Collector) -> None:
@@ -153,8 +152,8 @@ def write(dataset: Dataset, notes: Notes) -> bytes:
         if (marked := _marked(example, notes)) is not None:
             intent = rasa.intent_name(example, notes)
             if intent is None:
-                notes.add(f"Rasa's YAML needs an intent, so an example with none has {_INTENT_OF_ANSWERS!r}.")
-            by_intent.setdefault(intent or _INTENT_OF_ANSWERS, []).append((marked, example.metadata))
+                notes.add(f"Rasa's YAML needs an intent, so an example with none has {rasa.ANSWER_INTENT!r}.")
+            by_intent.setdefault(intent or rasa.ANSWER_INTENT, []).append((marked, example.metadata))
     blocks = [{"intent": intent, "examples": _examples(items)} for intent, items in by_intent.items()]
     for kind, name, entries in rasa.list_blocks(dataset, notes):
         if not all(map(_is_one_line, entries)):

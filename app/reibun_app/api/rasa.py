@@ -1,0 +1,116 @@
+"""POST /model/parse: Rasa's NLU protocol.
+
+Rasa sends its token in the body, so the application needs both `router` and, added after `Guard` so that it
+runs before it, `app.add_middleware(TokenAsBearer)`.
+"""
+
+import re
+from contextlib import suppress
+from typing import Annotated, Any
+from urllib.parse import parse_qs
+from weakref import WeakKeyDictionary
+
+from fastapi import APIRouter, Body, Query, Response
+from pydantic import BaseModel, Field, field_validator
+from pydantic_core import from_json
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from reibun.errors import InvalidRequestError
+from reibun.fields import Text
+from reibun.requests import Request
+from reibun_app.api.rasa_messages import Parse, Vocabulary, from_button, from_result
+from reibun_app.api.routing import ProjectInPath, Route, TheService
+from reibun_app.service import Service
+from reibun_app.serving.live import LiveProject
+from reibun_app.storage.projects import DEFAULT_PROJECT
+
+router = APIRouter(tags=["rasa"], route_class=Route)
+
+_PATHS = re.compile(r"(/projects/[^/]+)?/model/parse")
+_MOST_BYTES_WITHOUT_KEY = 128 << 10
+"""Enough for the longest text with every character escaped."""
+
+_vocabularies: WeakKeyDictionary[LiveProject, tuple[int, Vocabulary]] = WeakKeyDictionary()
+
+
+class ParseRequest(BaseModel):
+    """A user's message. Other keys, such as `message_id`, are ignored."""
+
+    text: Text
+    token: Any = Field(None, description="The key, which may also be `?token=` or the usual header.")
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _take_first(cls, text: Any) -> Any:
+        return text[0] if isinstance(text, list) and text else text
+
+
+ParseInBody = Annotated[ParseRequest, Body(examples=[{"text": "please reserve room A"}, {"text": "/greet"}])]
+Emulation = Annotated[str | None, Query(include_in_schema=False)]
+
+
+@router.post("/model/parse", response_model=Parse)
+async def parse(body: ParseInBody, service: TheService, emulation_mode: Emulation = None) -> Response:
+    """Understand a message with the project `default`, and answer as Rasa does."""
+    return await parse_in_project(DEFAULT_PROJECT, body, service, emulation_mode)
+
+
+@router.post("/projects/{project}/model/parse", response_model=Parse)
+async def parse_in_project(
+    project: ProjectInPath, body: ParseInBody, service: TheService, emulation_mode: Emulation = None
+) -> Response:
+    """The same for any project. Rasa's `url` is this address without `/model/parse`."""
+    if emulation_mode:
+        raise InvalidRequestError("Reibun answers in Rasa's shape only. Leave out `emulation_mode`.")
+    live = await service.project(project, None)
+    parsed = from_button(body.text)
+    if parsed is None:
+        result = await service.answer(live, Request.model_validate({"text": body.text}))
+        parsed = from_result(result, await _vocabulary_of(live, service))
+    return Response(parsed.model_dump_json(exclude_none=True), media_type="application/json")
+
+
+async def _vocabulary_of(project: LiveProject, service: Service) -> Vocabulary:
+    served, known = project.served, _vocabularies.get(project)
+    if served is not None and (known is None or known[0] != served.revision):
+        examples = list(served.extractor.examples.values())
+        known = _vocabularies[project] = served.revision, await service.off_loop(lambda: Vocabulary(examples))
+    return known[1] if known else Vocabulary([])
+
+
+class TokenAsBearer:
+    """Moves Rasa's `token` into the `Authorization` header, where `Guard` checks it like any key."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_parse = scope["type"] == "http" and _PATHS.fullmatch(scope["path"])
+        if not is_parse or b"authorization" in dict(scope["headers"]):
+            return await self._app(scope, receive, send)
+        first = await _start_of_body(receive)
+        if token := _token_in(first.get("body", b""), scope["query_string"]):
+            scope["headers"] = [*scope["headers"], (b"authorization", b"Bearer " + token.encode())]
+        unread = [first]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, receive_again, send)
+
+
+async def _start_of_body(receive: Receive) -> Message:
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if not message.get("more_body") or len(body) > _MOST_BYTES_WITHOUT_KEY:
+            return {**message, "body": bytes(body)}
+    return message
+
+
+def _token_in(body: bytes, query: bytes) -> str | None:
+    # A token of digits is a number in Rasa's YAML, and arrives as one.
+    with suppress(ValueError, TypeError, KeyError):
+        if isinstance(token := from_json(body)["token"], str | int):
+            return str(token)
+    return parse_qs(query.decode("latin-1")).get("token", [None])[0]

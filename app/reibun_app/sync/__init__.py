@@ -1,0 +1,1 @@
+"""Keeps a project in files, so that it can live in git."""
