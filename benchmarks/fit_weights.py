@@ -1,22 +1,24 @@
-"""Fits the weights in `reibun/fragment/weights.py` and prints that file: `python -m benchmarks.fit_weights`.
+"""Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.fit_weights`.
 
 It reads train and dev splits only. The measures are fitted on examples left out of small samples, one at a time.
 Declining and confidence are fitted on projects of many sizes, with utterances from outside each as off-topic input.
 """
 
 import functools
+import json
 import random
 import string
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from benchmarks import data
 from benchmarks.data import Row
-from reibun import Request, Settings, Thesaurus
+from reibun import Request, Settings, Thesaurus, fragment
 from reibun.distance import WordDistance
 from reibun.examples import as_example, settle
 from reibun.fragment.corrections import rehearse
@@ -50,7 +52,6 @@ INTENT_PROJECTS = [
     (None, 10, 2, 400),
     (None, 9999, 1, 900),
 ]
-OFF_TOPIC_WEIGHT = 0.12
 
 examples = functools.cache(data.examples)
 
@@ -73,7 +74,7 @@ def rehearsals() -> Iterator[tuple[NDArray[np.float32], NDArray[np.bool_]]]:
             model = model_of(name, data.few_per_intent(examples(name, "train"), count, seed))
             lessons, arrays = packed(list(model.lessons.values()), model.vocabulary), model.arrays()
             for lesson in range(len(lessons.whole)):
-                traits, errors = rehearse(arrays.memory, arrays.words, arrays.anchors, lessons, lesson)
+                traits, errors, _ = rehearse(arrays.memory, arrays.words, arrays.anchors, lessons, lesson)
                 yield traits.measures, errors == errors.min()
 
 
@@ -133,8 +134,9 @@ def trials() -> Iterator[tuple[tuple[float, ...], bool, bool]]:
                 )
                 inside = [row for row in dev if row["intents"][0] in kept]
                 inside = chance.sample(inside, min(tried, len(inside)))
-                # The intents of atis are too close for one to be off-topic for another.
-                others = [row for row in dev if row["intents"][0] not in kept and name != "atis"]
+                # Intents whose names start alike are too close for one to be off-topic for another.
+                topics = {intent.partition("_")[0] for intent in kept}
+                others = [row for row in dev if row["intents"][0].partition("_")[0] not in topics]
                 outside = [
                     {"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)
                 ]
@@ -144,23 +146,27 @@ def trials() -> Iterator[tuple[tuple[float, ...], bool, bool]]:
 
 
 def fit_decisions() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """In-scope and off-topic input weigh the same, so that the caller can supply the odds between them."""
     signs, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
-    off_topic_weight = OFF_TOPIC_WEIGHT * in_scope.sum() / (~in_scope).sum()
-    fit = LogisticRegression(C=30, fit_intercept=False, max_iter=2000).fit
-    scope = fit(signs, in_scope, np.where(in_scope, 1, off_topic_weight)).coef_[0].copy()
-    return scope, fit(signs, is_right, np.where(in_scope, 1, off_topic_weight / 4)).coef_[0]
+    centre, spread = signs[:, 1:].mean(axis=0), signs[:, 1:].std(axis=0)
+    network = MLPClassifier((12,), alpha=0.02, max_iter=300, random_state=0)
+    outcomes = np.where(is_right, 0, np.where(in_scope, 1, 2))
+    network.fit(
+        (signs[:, 1:] - centre) / spread, outcomes, np.where(in_scope, 1, in_scope.sum() / (~in_scope).sum())
+    )
+    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
+    return np.vstack([hidden_bias - centre / spread @ hidden, hidden / spread[:, None]]), np.vstack(
+        [output, output_bias]
+    )
 
 
 def main() -> None:
-    measures, (scope, right) = fit_measures(), fit_decisions()
-    print(
-        '"""Weights that are the same for every project. `python -m benchmarks.fit_weights` writes this file."""\n'
-    )
-    print("# In the order of the measures in `traits`.")
-    print(f"MEASURE_WEIGHTS = {tuple(measures.round(2).tolist())}")
-    print("\n# In the order of `decision.evidence`.")
-    print(f"IN_SCOPE_WEIGHTS = {tuple(scope.round(2).tolist())}")
-    print(f"RIGHT_INTENT_WEIGHTS = {tuple(right.round(2).tolist())}")
+    weights = dict(zip(("measures", "hidden", "output"), (fit_measures(), *fit_decisions()), strict=True))
+    lines = [
+        f'"{name}": {json.dumps(values.round(3).tolist())}'.replace("], ", "],\n  ")
+        for name, values in weights.items()
+    ]
+    Path(fragment.__file__).with_name("weights.json").write_text("{" + ",\n ".join(lines) + "}\n")
 
 
 if __name__ == "__main__":

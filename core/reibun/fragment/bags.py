@@ -6,19 +6,22 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from reibun.entities import EntityType
+from reibun.entities import EntityType, Kind
 from reibun.fragment.inventory import Inventory
 from reibun.fragment.lessons import Lesson
 from reibun.fragment.likeness import CARRIER_BAG
-from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS
+from reibun.fragment.memory import ALL_WORDS, CASELESS, FIRST_WORDS, LAST_WORDS, START
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Doubles, Longs
+from reibun.phrases import PhraseBook
 from reibun.phrases.labels import name_parts
 from reibun.tokens import Words, words_of
+from reibun.values.samples import sample_phrases
 
 _LISTED_PHRASES = 300
 """How many of a list's phrases show what its type's new words are like."""
 _LEAST_LENDING = 0.05
+_FEW_PHRASES = 30
 
 Phrases = dict[int, set[Words]]
 
@@ -80,3 +83,23 @@ def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
         is_alike = bool(endings[one]) and endings[one] == endings[other]
         lending[one, other] = (shared[one, other] + is_alike) / (len(phrases[one]) + 1)
     return lending * (lending >= _LEAST_LENDING)
+
+
+def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, language: str) -> list[Lesson]:
+    """Built-in phrases for each type that has few of its own, and is the only one of its kind.
+
+    Where several types are dates, they are likely parts of one, such as a month and a weekday.
+    """
+    labels: dict[Kind, dict[int, int]] = {}
+    for name, label in sorted(inventory.label_numbers.items()):
+        for kind in book.kinds_of(name):
+            labels.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), label)
+    stored = set().union(*phrases.values())
+    return [
+        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, ())
+        for kind, of_types in labels.items()
+        for number, label in of_types.items()
+        if len(of_types) == 1 and len(phrases.get(number, ())) < _FEW_PHRASES
+        for words in sample_phrases(kind, language)
+        if words not in stored
+    ]

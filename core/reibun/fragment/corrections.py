@@ -18,9 +18,13 @@ from reibun.fragment.traits import MEASURES, Traits, index_of_mark, traits_of
 from reibun.fragment.utterance import hear
 from reibun.fragment.weights import MEASURE_WEIGHTS
 from reibun.fragment.words import WordArrays
-from reibun.jit import Doubles, Floats, Ints, kernel, leaf
+from reibun.jit import Bools, Doubles, Floats, Ints, kernel, leaf
 
 _MOST_REHEARSALS = 16_000
+_LATE_ONE_IN, _MOST_LATE = 5, 1500
+_ROUNDS = 4
+_DETAIL_RATE, _DETAIL_DAMPING = 0.12, 0.3
+_MEASURE_RATE, _MEASURE_DAMPING = 0.02, 10.0
 
 
 class Corrections(NamedTuple):
@@ -30,29 +34,24 @@ class Corrections(NamedTuple):
     details: Floats
 
 
-class Schedule(NamedTuple):
-    rounds: int = 4
-    detail_rate: float = 0.12
-    measure_rate: float = 0.02
-    damping: float = 0.3
-
-
 class Rehearsal(NamedTuple):
     traits: Traits
     errors: Ints
     """For each reading, the spans that it misses and invents."""
+    right: Bools
+    """For each mark, whether the example has it."""
 
 
-def learn_corrections(memory: Memory, words: WordArrays, anchors: Anchors, lessons: Lessons) -> Corrections:
+def learn_corrections(
+    memory: Memory, words: WordArrays, anchors: Anchors, lessons: Lessons
+) -> tuple[Corrections, Doubles]:
+    """The corrections, and rows of (chance, whether it was right) for spans that they hadn't yet learnt from."""
     has_spans = (lessons.spans[:, 2] >= 0).any()
     usable = np.flatnonzero(lessons.whole)[: _MOST_REHEARSALS if has_spans else 0].astype(np.int32)
     size = 1 << min(len(usable).bit_length() + 8, 21)
-    corrections = Corrections(np.array(MEASURE_WEIGHTS), np.zeros(size, np.float32))
-    _learn(corrections, memory, words, anchors, lessons, usable, SCHEDULE)
-    return corrections
-
-
-SCHEDULE = Schedule()
+    corrections = Corrections(MEASURE_WEIGHTS.copy(), np.zeros(size, np.float32))
+    early = len(usable) - min(len(usable) // _LATE_ONE_IN, _MOST_LATE)
+    return corrections, _learn(corrections, memory, words, anchors, lessons, usable, early)
 
 
 @kernel
@@ -63,19 +62,47 @@ def _learn(
     anchors: Anchors,
     lessons: Lessons,
     usable: Ints,
-    schedule: Schedule,
-) -> None:
+    early: int,
+) -> Doubles:
     """AdaGrad on the log loss of the readings. Examples come in the order of their hashes."""
-    rehearsals = []
-    for lesson in usable:
-        rehearsal = rehearse(memory, words, anchors, lessons, lesson)
-        if rehearsal.errors.min() < rehearsal.errors.max():
-            rehearsals.append(rehearsal)
+    rehearsals = [rehearse(memory, words, anchors, lessons, lesson) for lesson in usable]
     squares = Corrections(np.zeros(MEASURES), np.zeros(len(corrections.details), np.float32))
-    for _ in range(schedule.rounds):
-        for rehearsal in rehearsals:
-            chances = chances_of(corrected_costs(corrections, rehearsal.traits))
-            _descend(corrections, squares, rehearsal, chances, schedule)
+    _train(corrections, squares, rehearsals, early, _ROUNDS - 2)
+    trials, size = np.empty((len(lessons.passages), 2)), 0
+    for rehearsal in rehearsals[early:]:
+        chances = chances_of(corrected_costs(corrections, rehearsal.traits))
+        for mark in range(len(rehearsal.right)):
+            trials[size, 0], trials[size, 1] = (
+                chance_of_mark(rehearsal.traits, chances, mark),
+                rehearsal.right[mark],
+            )
+            size += rehearsal.traits.holds[chances.argmax(), mark]
+    _train(corrections, squares, rehearsals, len(rehearsals), 2)
+    return trials[:size]
+
+
+@kernel
+def _train(
+    corrections: Corrections, squares: Corrections, rehearsals: list[Rehearsal], count: int, rounds: int
+) -> None:
+    for _ in range(rounds):
+        for rehearsal in rehearsals[:count]:
+            if len(rehearsal.errors) > 1:
+                _descend(
+                    corrections,
+                    squares,
+                    rehearsal,
+                    chances_of(corrected_costs(corrections, rehearsal.traits)),
+                )
+
+
+@leaf
+def chance_of_mark(traits: Traits, chances: Doubles, mark: int) -> float:
+    """The chance of all the readings that hold a span."""
+    chance = 0.0
+    for reading in range(len(chances)):
+        chance += chances[reading] * traits.holds[reading, mark]
+    return chance
 
 
 @kernel
@@ -89,23 +116,24 @@ def rehearse(memory: Memory, words: WordArrays, anchors: Anchors, lessons: Lesso
     lattice = search(memory, utterance, phrase_costs(memory, utterance), group, True)
     traits = traits_of(memory, utterance, lattice, best_readings(lattice), group)
     count_lessons(memory, words.facts, lessons, lesson, lesson + 1, 1)
-    errors = np.empty(len(traits.holds), np.int32)
-    _count_errors(
-        traits, lessons.spans[lessons.span_bounds[lesson] : lessons.span_bounds[lesson + 1]], errors
+    rehearsal = Rehearsal(
+        traits, np.empty(len(traits.holds), np.int32), np.zeros(len(traits.marks), np.bool_)
     )
-    return Rehearsal(traits, errors)
+    _count_errors(rehearsal, lessons.spans[lessons.span_bounds[lesson] : lessons.span_bounds[lesson + 1]])
+    return rehearsal
 
 
 @leaf
-def _count_errors(traits: Traits, spans: Ints, errors: Ints) -> None:
-    for reading in range(len(errors)):
-        errors[reading] = len(spans)
-        for held in traits.holds[reading]:
-            errors[reading] += held
+def _count_errors(rehearsal: Rehearsal, spans: Ints) -> None:
+    traits, errors, right = rehearsal
     for span in spans:
         mark = index_of_mark(traits.marks, span[0], span[1], span[2])
-        for reading in range(len(errors) if mark >= 0 else 0):
-            errors[reading] -= 2 * traits.holds[reading, mark]
+        if mark >= 0:
+            right[mark] = True
+    for reading in range(len(errors)):
+        errors[reading] = len(spans)
+        for mark in range(len(right)):
+            errors[reading] += traits.holds[reading, mark] * (1 - 2 * right[mark])
 
 
 @kernel
@@ -138,9 +166,7 @@ def chances_of(costs: Doubles) -> Doubles:
 
 
 @leaf
-def _descend(
-    corrections: Corrections, squares: Corrections, rehearsal: Rehearsal, chances: Doubles, schedule: Schedule
-) -> None:
+def _descend(corrections: Corrections, squares: Corrections, rehearsal: Rehearsal, chances: Doubles) -> None:
     traits, (count, marks) = rehearsal.traits, rehearsal.traits.holds.shape
     if _subtract_ideal(chances, rehearsal.errors) < 1e-3:
         return
@@ -150,20 +176,16 @@ def _descend(
             slope += chances[reading] * traits.measures[reading, measure]
         squares.measures[measure] += slope**2
         corrections.measures[measure] += (
-            schedule.measure_rate * slope / np.sqrt(squares.measures[measure] + 10)
+            _MEASURE_RATE * slope / np.sqrt(squares.measures[measure] + _MEASURE_DAMPING)
         )
     for row in range(len(traits.details)):
-        slope = chances[row - marks] if row >= marks else 0.0
-        for reading in range(count if row < marks else 0):
-            slope += chances[reading] * traits.holds[reading, row]
+        slope = chances[row - marks] if row >= marks else chance_of_mark(traits, chances, row)
         for detail in traits.details[row] if abs(slope) > 1e-3 else traits.details[row, :0]:
             if detail == 0:
                 break
             at = detail & (len(corrections.details) - 1)
             squares.details[at] += slope**2
-            corrections.details[at] += (
-                schedule.detail_rate * slope / np.sqrt(squares.details[at] + schedule.damping)
-            )
+            corrections.details[at] += _DETAIL_RATE * slope / np.sqrt(squares.details[at] + _DETAIL_DAMPING)
 
 
 @leaf

@@ -24,7 +24,7 @@ from reibun.fragment.memory import (
     PREFIX,
     ROW,
     SINGLE,
-    SKIP,
+    SKIP_ONE,
     START,
     TRIPLE,
     TYPE_PHRASE,
@@ -99,7 +99,7 @@ def _count_template(counts: Longs, group: int, template: Longs, change: int) -> 
         old = observe(counts, run_key(PAIR, group, previous), symbol, step)
         observe(counts, mix(SINGLE, group), symbol, _damped(old + step, 0.3) - _damped(old, 0.3))
         if at > 2 and group == POOL:
-            observe(counts, mix(SKIP, before), symbol, change)
+            observe(counts, mix(SKIP_ONE, before), symbol, change)
         if 0 <= symbol - FIRST_LABEL < 1 << 32:
             _count_use(counts, run_key(USES, group, symbol), template[:at], symbol, change)
 

@@ -1,18 +1,25 @@
 """Which intents a verdict gives and how sure they are, or that the input is to be declined."""
 
 import math
-import operator
+
+import numpy as np
 
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.lattice import PHRASE
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
-from reibun.fragment.weights import IN_SCOPE_WEIGHTS, RIGHT_INTENT_WEIGHTS
+from reibun.fragment.weights import HIDDEN_WEIGHTS, OUTPUT_WEIGHTS
+from reibun.jit import Doubles, leaf
+from reibun.speech import Cue
 
-_LEAST_IN_SCOPE = 0.3
-_LEAST_IN_SCOPE_WITH_NEGATIVES = 0.6
+_ASIDE = int(Cue.ASIDE)
+_SUSPICION = 0.15
+"""How much off-topic input is expected, for each utterance that is in scope."""
+_SUSPICION_WITH_NEGATIVES = 0.6
 """A project that stores off-topic examples expects to meet more of them."""
+_OFF_TOPIC_DOUBT = 0.03
+_MOST_UNSEEN = 0.5
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -26,15 +33,19 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if not inventory.has_intents:
         return {}
     if best.group < FIRST_INTENT:
-        return {} if inventory.marks_bare_answers or _is_bare_answer(reader, verdict) else None
+        is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
+        return {} if is_familiar or _is_bare_answer(reader, verdict) else None
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
-    signs = evidence(reader, verdict, further)
+    right, wrong, off_topic = _odds(
+        HIDDEN_WEIGHTS, OUTPUT_WEIGHTS, np.array(evidence(reader, verdict, further))
+    )
     has_negatives = inventory.examples[NO_INTENT] and not inventory.marks_bare_answers
-    if _chance(IN_SCOPE_WEIGHTS, signs) < (
-        _LEAST_IN_SCOPE_WITH_NEGATIVES if has_negatives else _LEAST_IN_SCOPE
-    ):
+    suspicion = _SUSPICION_WITH_NEGATIVES if has_negatives else _SUSPICION
+    if suspicion * off_topic > right + wrong or (verdict.passage.roles & _ASIDE and _is_aside(verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
-    intents = {inventory.group_names[best.group]: _chance(RIGHT_INTENT_WEIGHTS, signs)}
+    intents = {
+        inventory.group_names[best.group]: round(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic), 4)
+    }
     for group in further:
         intents[inventory.group_names[group]] = _logistic(
             _FURTHER_INTENT_SLOPE * (verdict.votes[group] - _FURTHER_INTENT)
@@ -46,9 +57,13 @@ def evidence(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[floa
     """What speaks for the best intent, as the weights of declining and of confidence expect it."""
     best, typical = verdict.candidates[0], reader.model.vote.typical
     votes = verdict.votes.copy()
+    is_expected = reader.model.inventory.group_names[best.group] in (reader.request.expected or ())
     for group in (best.group, *further):
         votes[group] = 0.0
-    vote, words = min(max(best.vote, 0.0), 1.0), verdict.passage.words
+    vote, words = (
+        min(max(best.vote if is_expected else verdict.votes[best.group], 0.0), 1.0),
+        verdict.passage.words,
+    )
     lead = min(vote - max(votes), 0.6)
     gain = best.background - best.cost
     return (
@@ -64,6 +79,11 @@ def evidence(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[floa
         reader.model.stand_ins.known_share(words),
         math.log(len(words)),
         1 / math.sqrt(len(votes) - 1),
+        best.followed,
+        math.sqrt(best.followed),
+        best.unseen,
+        best.new_phrases,
+        best.meaning_vote,
     )
 
 
@@ -84,8 +104,28 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
 
 
-def _chance(weights: tuple[float, ...], signs: tuple[float, ...]) -> float:
-    return _logistic(sum(map(operator.mul, weights, signs)))
+def _is_aside(verdict: Verdict) -> bool:
+    """Whether the input is largely about the conversation, in words that the intent's examples don't have."""
+    passage = verdict.passage
+    asides = sum(last - first for first, last, roles in passage.cues if roles & _ASIDE)
+    return (
+        3 * asides >= len(passage.words)
+        and not verdict.mentions
+        and verdict.candidates[0].unseen > _MOST_UNSEEN
+    )
+
+
+@leaf
+def _odds(hidden: Doubles, output: Doubles, signs: Doubles) -> tuple[float, float, float]:
+    right, wrong, off_topic = output[-1, 0], output[-1, 1], output[-1, 2]
+    for unit in range(hidden.shape[1]):
+        level = 0.0
+        for sign in range(len(signs)):
+            level += signs[sign] * hidden[sign, unit]
+        level = max(level, 0.0)
+        right, wrong = right + level * output[unit, 0], wrong + level * output[unit, 1]
+        off_topic += level * output[unit, 2]
+    return np.exp(right), np.exp(wrong), np.exp(off_topic)
 
 
 def _logistic(odds: float) -> float:

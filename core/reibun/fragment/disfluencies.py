@@ -4,10 +4,11 @@ from typing import Any
 
 from reibun.fragment.counting import run_key
 from reibun.fragment.lattice import MATCH, PHRASE, SKIP, WIDTH, WITHDRAW, Lattice, move_of, nodes_at, offer
-from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, POOL, USES, Memory
+from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SKIP_ONE, USES, Memory
+from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import CORRECTION, FIRST, HEDGE, KIND, LAST, WEAK_CORRECTION, Utterance
-from reibun.fragment.words import CHARACTER, LETTER, PUNCTUATION
+from reibun.fragment.words import CHARACTER, COMMON, LETTER, PUNCTUATION, RARE
 from reibun.jit import inline, leaf
 
 _LONGEST_REPETITION = 8
@@ -15,6 +16,8 @@ _REPAIRED_PATHS = 2
 _FURTHEST_REPAIR = 12
 """In moves."""
 _COST_PER_MOVE_BACK = 0.4
+_LISTING_COST = 30.0
+_UNLIKE_COST = 8.0
 
 
 @leaf
@@ -70,7 +73,9 @@ def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
         has_word |= _is_word(facts[tokens[first + offset]["row"]])
     word = facts[tokens[first]["row"]]
     # One character twice is an ordinary word in unspaced scripts, and one rare word twice is a name.
-    is_one_word = length == 1 and (word["length"] == 1 or (word["band"] < 4 and not tokens[first]["carried"]))
+    is_one_word = length == 1 and (
+        word["length"] == 1 or (word["band"] < RARE and not tokens[first]["carried"])
+    )
     return has_word and not is_one_word
 
 
@@ -110,15 +115,29 @@ def _offer_repairs(
         if arc["move"] == PHRASE or arc["move"] == MATCH:
             is_phrase = arc["move"] == PHRASE
             owed = FIRST_LABEL + arc["what"] if is_phrase else utterance.tokens[index // WIDTH]["symbol"]
-            doubt = _listing_cost(memory, owed) if weak and is_phrase else 0.0
+            doubt = _doubt(memory, utterance, arc, last) if weak and is_phrase else 0.0
             if is_phrase or (last < len(utterance.tokens) and utterance.tokens[last]["symbol"] == owed):
                 move = move_of(WITHDRAW, cost + doubt - node["cost"], said)
                 offer(lattice, index, last, node["before"], node["previous"], owed, move)
         cost += _COST_PER_MOVE_BACK
 
 
-@inline
-def _listing_cost(memory: Memory, label_symbol: int) -> float:
-    """Where examples list several phrases of a label, "ham no onions" adds to the list."""
-    key = run_key(USES, POOL, label_symbol)
-    return 30.0 * min(get(memory.counts, mix(key, 1)) / (get(memory.counts, mix(key, 0)) + 1) * 5, 1.0)
+@leaf
+def _doubt(memory: Memory, utterance: Utterance, arc: Any, resumed: int) -> float:
+    """What speaks against a bare "no" correcting a phrase.
+
+    Where examples list phrases of a label, "ham no onions" adds to the list. And a new phrase that is unlike
+    what follows may be just the start of one, as in "the no name bar".
+    """
+    counts, symbol = memory.counts, FIRST_LABEL + arc["what"]
+    is_listed = get(counts, mix(run_key(PAIR, POOL, symbol), symbol)) or get(
+        counts, mix(mix(SKIP_ONE, symbol), symbol)
+    )
+    key = run_key(USES, POOL, symbol)
+    repeated = get(counts, mix(key, 1)) / (get(counts, mix(key, 0)) + 1) if is_listed else 0.0
+    old = utterance.facts[utterance.tokens[arc["origin"] // WIDTH]["row"]]
+    new = utterance.facts[utterance.tokens[min(resumed, len(utterance.tokens) - 1)]["row"]]
+    is_unlike = (old["family_share"] < 1) != (new["family_share"] < 1) or (old["band"] >= COMMON) != (
+        new["band"] >= COMMON
+    )
+    return _LISTING_COST * min(5 * repeated, 1.0) + _UNLIKE_COST * (arc["source"] == NEW and is_unlike)

@@ -109,6 +109,6 @@ def _corrections(passage: Passage) -> list[Hint]:
             is_sure = is_set_off or len(correcting) > 1 or correcting[0][2] & Cue.CORRECTION
             # A hedge at either end may be a word of the request after all.
             for first in {run[0][0], correcting[0][0]}:
-                for last in {run[-1][1], correcting[-1][1]}:
+                for last in {cue[1] for cue in run if cue[1] >= correcting[0][1]}:
                     hints.append(Hint(CORRECTION if is_sure else WEAK_CORRECTION, first, last))
     return sorted(hints)

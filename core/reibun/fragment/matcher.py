@@ -6,6 +6,7 @@ from reibun.alignment import Alignment, Mention, Part
 from reibun.examples import Example
 from reibun.fragment.decision import decide
 from reibun.fragment.explanation import Explainer
+from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.model import Model
 from reibun.fragment.negation import NEGATING, Scopes
 from reibun.fragment.passages import Passage, fillers_in, passage_of, without
@@ -18,6 +19,7 @@ from reibun.speech import Cue
 from reibun.tokens import Tokens
 
 _PREFERENCE = int(Cue.PREFERENCE)
+_FALLS_WITH_INTENT = 0.3
 
 
 def align(
@@ -28,6 +30,10 @@ def align(
     passage = passage_of(tokens, range(len(tokens.words)), model.finder)
     passage = without(passage, fillers_in(passage), model.finder)
     whole = reader.read(passage)
+    if reader.asked and not whole.mentions and whole.candidates[0].group == NO_INTENT:
+        # Examples of answers tie their question to having no intent, and this is no answer.
+        reader = Reader(model, tokens, request.model_copy(update={"expected": None}))
+        whole = reader.read(passage)
     alignment = Alignment([], matches=[] if request.explain else None)
     requests = split(reader, passage, whole) if model.inventory.has_intents else [(whole, False)]
     for verdict, retracted in requests:
@@ -36,6 +42,7 @@ def align(
         covered = range(len(tokens.words)) if len(requests) == 1 else _extent(verdict)
         if intents is not None:
             _flag_negated(reader, verdict)
+            _share_doubt(verdict.mentions, max(intents.values(), default=1.0))
             alignment.parts.append(Part(covered.start, covered.stop, intents, verdict.mentions))
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
@@ -44,6 +51,12 @@ def align(
             explainer = Explainer(reader, model.piece_index(), examples)
             alignment.matches += explainer.matches(verdict, covered, intents is not None)
     return alignment, whole.candidates[0].background - whole.cost
+
+
+def _share_doubt(mentions: list[Mention], intent_confidence: float) -> None:
+    """Spans were chosen given the intent. Under a wrong one, some of them are wrong too."""
+    for mention in mentions:
+        mention.confidence = round(mention.confidence * (1 - _FALLS_WITH_INTENT * (1 - intent_confidence)), 4)
 
 
 def _extent(verdict: Verdict) -> range:

@@ -11,7 +11,7 @@ from reibun.jit import Doubles, Ints, Longs
 NO_SYMBOL, START, END, GAP, FIRST_LABEL = 0, 1, 2, 3, 16
 
 # The first parts of the table's keys.
-TRIPLE, PAIR, SINGLE, SKIP, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, IN_BAG, WORD_PAIR = range(11)
+TRIPLE, PAIR, SINGLE, SKIP_ONE, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, IN_BAG, WORD_PAIR = range(11)
 
 POOL = 0
 """The group that counts the examples of all intents together."""
@@ -24,7 +24,7 @@ CARRIER = 0
 
 # The rows of a passage, and the bits of its flags.
 ROW, FLAGS = 0, 1
-CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS, GLUED, NEGATED = 1, 2, 3, 3, 4, 8
+CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS, GLUED, NEGATED, MUTED, NO_PHRASE = 1, 2, 3, 3, 4, 8, 16, 32
 
 LABEL = np.dtype(
     [

@@ -10,7 +10,8 @@ import numpy as np
 
 from reibun.entities import EntityType
 from reibun.examples import Example
-from reibun.fragment.bags import bag_members, lending_between, phrases_by_type
+from reibun.fragment.bags import bag_members, lending_between, phrases_by_type, sample_lessons
+from reibun.fragment.calibration import calibrated
 from reibun.fragment.corrections import learn_corrections
 from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
 from reibun.fragment.hints import label_hints
@@ -61,6 +62,9 @@ class Model:
         self._reference = reference_for(self._language)
 
         lessons = list(self.lessons.values())
+        lessons += sample_lessons(
+            phrases_by_type(lessons, self.inventory), self.inventory, book, self._language
+        )
         arrays = packed(lessons, self.vocabulary)
         phrases = phrases_by_type(lessons, self.inventory)
         members = bag_members(lessons, phrases, entities, self.inventory, self.vocabulary)
@@ -69,7 +73,10 @@ class Model:
         self._lending = lending_between(phrases, self.inventory)
         self._count(arrays, 1)
         self.vote = self._fit_vote(examples)
-        self._corrections = learn_corrections(self._memory(), self.vocabulary.arrays, self._anchors, arrays)
+        self._corrections, trials = learn_corrections(
+            self._memory(), self.vocabulary.arrays, self._anchors, arrays
+        )
+        self.calibration = calibrated(trials)
         self._arrays: Arrays | None = None
         self._piece_index: PieceIndex | None = None
         self.marked_after_preference = Counter(

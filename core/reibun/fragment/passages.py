@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from reibun.fragment.memory import ALL_CAPITALS, CAPITAL, CASELESS, GLUED, NEGATED, START
+from reibun.fragment.memory import ALL_CAPITALS, CAPITAL, CASELESS, GLUED, MUTED, NEGATED, NO_PHRASE, START
 from reibun.fragment.table import symbol_of
 from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
 
 _NEGATION_REACH = 4
-_ENDS_NEGATION = Cue.JOIN | Cue.CONTRAST
-_FILLER, _NEGATOR = int(Cue.FILLER), int(Cue.NEGATOR)
+_ENDS_NEGATION = int(Cue.JOIN | Cue.CONTRAST)
+_FILLER, _NEGATOR, _IDIOM = int(Cue.FILLER), int(Cue.NEGATOR), int(Cue.IDIOM)
+_NO_PHRASE = int(Cue.ASIDE | Cue.PREFERENCE)
+_EXCLUSION = int(Cue.EXCLUSION)
+_FLAGGED = _EXCLUSION | _NEGATOR | _IDIOM | _NO_PHRASE
 
 
 class Passage(NamedTuple):
@@ -47,7 +50,7 @@ class Passage(NamedTuple):
         return written[1:]
 
     def flags(self) -> list[int]:
-        """Each word's case, whether it is glued to the one before, and whether a negator governs it."""
+        """Each word's case, whether it is glued to the one before, and what the cues make of it."""
         tokens = self.tokens
         # Case tells nothing where a recogniser wrote everything alike.
         is_cased = not (tokens.text.islower() or tokens.text.isupper()) and tokens.text != tokens.text.lower()
@@ -56,12 +59,20 @@ class Passage(NamedTuple):
             flags = [
                 flag | GLUED * _is_glued(tokens, at) for flag, at in zip(flags, self.places, strict=True)
             ]
-        for _, first, roles in self.cues if self.roles & _NEGATOR else ():
-            if roles & _NEGATOR:
-                ends = [start for start, _, other in self.cues if start >= first and other & _ENDS_NEGATION]
-                for at in range(first, min(first + _NEGATION_REACH, len(flags), *ends)):
-                    flags[at] |= NEGATED
+        if self.roles & _FLAGGED:
+            self._flag_cues(flags)
         return flags
+
+    def _flag_cues(self, flags: list[int]) -> None:
+        for first, last, roles in self.cues:
+            # One excluding word may well be part of a title.
+            is_no_phrase = bool(roles & _NO_PHRASE or (roles & _EXCLUSION and last - first > 1))
+            for at in range(first, last):
+                flags[at] |= MUTED * bool(roles & _IDIOM) | NO_PHRASE * is_no_phrase
+            if roles & _NEGATOR:
+                ends = [start for start, _, other in self.cues if start >= last and other & _ENDS_NEGATION]
+                for at in range(last, min(last + _NEGATION_REACH, len(flags), *ends)):
+                    flags[at] |= NEGATED
 
 
 def passage_of(tokens: Tokens, places: Sequence[int], finder: CueFinder) -> Passage:

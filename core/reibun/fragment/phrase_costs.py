@@ -22,6 +22,7 @@ from reibun.fragment.memory import (
     LABEL_PHRASE,
     LAST_WORDS,
     LENGTHS,
+    NO_PHRASE,
     PREFIX,
     TYPE_PHRASE,
     WHOLE,
@@ -51,6 +52,8 @@ KNOWN = np.dtype(
     [("first", np.int32), ("last", np.int32), ("label", np.int32), ("source", np.int32), ("cost", np.float64)]
 )
 _KNOWN_PER_TOKEN = 48
+_CUE_IN_PHRASE = 0.002
+_CUT_CUE_COST = 14.0
 
 # What a token costs as the first word of a new phrase, summed as a later word, and as the last.
 OPEN, RUNNING, CLOSE = range(3)
@@ -202,8 +205,19 @@ def _lent_share(memory: Memory, type_index: int, key: int) -> float:
 
 
 @inline
+def _cuts_cue(utterance: Utterance, position: int) -> bool:
+    tokens = utterance.tokens
+    return (
+        0 < position < len(tokens)
+        and tokens[position - 1]["flags"] & tokens[position]["flags"] & NO_PHRASE != 0
+    )
+
+
+@inline
 def _glue_cost(memory: Memory, utterance: Utterance, position: int) -> float:
-    """An edge inside something like a code, which was written as one word."""
+    """An edge inside something like a code, which was written as one word, or inside "good morning"."""
+    if _cuts_cue(utterance, position):
+        return _CUT_CUE_COST
     glued = position < len(utterance.tokens) and utterance.tokens[position]["flags"] & GLUED
     return float(memory.prices["glued_edge"]) if glued else 0.0
 
@@ -236,6 +250,7 @@ def price_new_phrases(memory: Memory, utterance: Utterance, costs: PhraseCosts, 
         case = _case_odds(memory, type_index, token["flags"] & CASE_BITS) * _member_share(
             memory, type_index, word
         )
+        case *= _CUE_IN_PHRASE if token["flags"] & NO_PHRASE else 1.0
         running -= np.log(case * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
         pair_key = run_key(WORD_PAIR, type_index, word["family"])
         pairs = get(memory.counts, pair_key)

@@ -22,6 +22,9 @@ class Prices:
     asked_first_share: float = 0.4
     asked_later_share: float = 0.03
 
+    new_beside_answer: float = 0.25
+    """After a question, a word that no example has is more likely part of the answer."""
+
     new_word_scale: float = 0.04
     flat_share: float = 0.15
     """Of new words, the share that resembles no known one."""

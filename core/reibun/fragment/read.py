@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reibun.fragment.corrections import Corrections, chances_of, corrected_costs
+from reibun.fragment.corrections import Corrections, chance_of_mark, chances_of, corrected_costs
 from reibun.fragment.lattice import PHRASE, SKIP, WIDTH, WITHDRAW, Lattice, final_node
 from reibun.fragment.likeness import Anchors
-from reibun.fragment.memory import POOL, USES, Memory
-from reibun.fragment.phrase_costs import PhraseCosts, phrase_costs
+from reibun.fragment.memory import POOL, SINGLE, USES, Memory
+from reibun.fragment.phrase_costs import NEW, PhraseCosts, phrase_costs
 from reibun.fragment.readings import Readings, best_readings
 from reibun.fragment.search import search
 from reibun.fragment.table import get, mix
@@ -26,7 +26,7 @@ FLUENT, EXPLAIN = 1, 2
 
 # The columns of a step, and of a candidate.
 READING, MOVE, STEP_FIRST, STEP_LAST, WHAT, SOURCE, STEP_COST, DELETED, CONFIDENCE, CORRECTED = range(10)
-GROUP, VOTE, COST, SCORE, BACKGROUND = range(5)
+GROUP, VOTE, COST, SCORE, BACKGROUND, FOLLOWED, UNSEEN, NEW_PHRASES, MEANING_VOTE = range(9)
 WITHDRAWN = -1
 """The reading of the steps that the step after them takes back."""
 
@@ -52,9 +52,11 @@ def read(
     memory = arrays.memory
     utterance = hear(memory, arrays.words, arrays.anchors, passage, hints, question)
     costs = phrase_costs(memory, utterance)
-    votes = votes_for(arrays.ballot, arrays.words, as_meant(passage, hints), question, meaning)
+    votes, meaning_votes = votes_for(arrays.ballot, arrays.words, as_meant(passage, hints), question, meaning)
     candidates = _candidates(memory, votes, leanings)
     lattice = _search_candidates(memory, utterance, costs, candidates, options & FLUENT != 0)
+    _measure_coverage(memory, utterance, lattice, candidates[0])
+    candidates[0, MEANING_VOTE] = meaning_votes[int(candidates[0, GROUP])]
     steps = np.zeros((3 * (1 + _RUNNERS_UP) * (len(passage) + 2), CORRECTED + 1))
     if _is_disfluent(lattice):
         return candidates, steps[: _trace_back(lattice, steps)][::-1].copy(), votes
@@ -95,7 +97,7 @@ def as_meant(passage: Ints, hints: Ints) -> Ints:
 @kernel
 def _candidates(memory: Memory, votes: Floats, leanings: Floats) -> Doubles:
     """The groups whose votes are near the best, or the pool where no group can be chosen."""
-    candidates, size = np.zeros((_MOST_SEARCHED, BACKGROUND + 1)), 0
+    candidates, size = np.zeros((_MOST_SEARCHED, MEANING_VOTE + 1)), 0
     left = np.empty(len(votes))
     for group in range(len(votes)):
         left[group] = votes[group] + leanings[group]
@@ -138,6 +140,28 @@ def _search_candidates(
             for column in range(candidates.shape[1]):
                 candidates[0, column], candidates[at, column] = candidates[at, column], candidates[0, column]
     return best
+
+
+@leaf
+def _measure_coverage(memory: Memory, utterance: Utterance, lattice: Lattice, candidate: Doubles) -> None:
+    """Of what the best path's words say: the shares that the intent's examples have, lack, or take as new phrases."""
+    words = mix(SINGLE, _counted_group(memory, int(candidate[GROUP])))
+    index, whole = final_node(lattice), 1e-9
+    while index:
+        arc = lattice.arcs[lattice.nodes[index]["best"]]
+        for at in range(arc["origin"] // WIDTH, min(index // WIDTH, len(utterance.tokens))):
+            token = utterance.tokens[at]
+            weight = utterance.facts[token["row"]]["telling"] ** 4
+            whole += weight
+            if arc["move"] == PHRASE:
+                candidate[NEW_PHRASES] += weight * (arc["source"] == NEW)
+            elif token["kin_share"] or get(memory.counts, mix(words, token["symbol"])):
+                candidate[FOLLOWED] += weight
+            else:
+                candidate[UNSEEN] += weight
+        index = arc["origin"]
+    for column in (FOLLOWED, UNSEEN, NEW_PHRASES):
+        candidate[column] /= whole
 
 
 @leaf
@@ -187,10 +211,8 @@ def _trace(lattice: Lattice, readings: Readings, reading: int, whole: bool, step
 
 @leaf
 def _rate(steps: Doubles, rank: int, traits: Traits, chances: Doubles) -> None:
-    """A span's confidence is the chance of all the readings that hold it."""
     for step in steps:
         step[READING] = rank
         if step[MOVE] == PHRASE:
             mark = index_of_mark(traits.marks, int(step[STEP_FIRST]), int(step[STEP_LAST]), int(step[WHAT]))
-            for reading in range(len(chances)):
-                step[CONFIDENCE] += chances[reading] * traits.holds[reading, mark]
+            step[CONFIDENCE] = chance_of_mark(traits, chances, mark)

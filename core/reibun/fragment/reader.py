@@ -64,7 +64,7 @@ class Reader:
             )
         verdict.cost = cost
         verdict.mentions = [
-            self._mention(verdict.passage, step, step.confidence)
+            self._mention(verdict.passage, step, self.model.calibration.confidence(step.confidence))
             for step in verdict.steps
             if step.move == PHRASE and step.reading == 0
         ]
@@ -78,10 +78,8 @@ class Reader:
             self.model.arrays(),
             as_meant(self._array(passage), as_array(within(passage, self._hints))),
         )
-        return (
-            votes_for(arrays.ballot, arrays.words, meant, self._question, self._meaning(passage))
-            + self.leanings
-        )
+        votes, _ = votes_for(arrays.ballot, arrays.words, meant, self._question, self._meaning(passage))
+        return votes + self.leanings
 
     def _read_once(self, passage: Passage, *, fluent: bool) -> Verdict:
         hints: list[Hint] = within(passage, self._hints) + cue_hints(passage)
@@ -106,9 +104,7 @@ class Reader:
         return self.model.encode([passage.text()]) if self.model.encode else _NO_MEANING
 
     def _mention(self, passage: Passage, step: PathStep, confidence: float) -> Mention:
-        return Mention(
-            *passage.place(step.first, step.last), self.label_name(step.what), round(confidence, 4)
-        )
+        return Mention(*passage.place(step.first, step.last), self.label_name(step.what), confidence)
 
     def _leanings(self) -> Floats:
         inventory, request = self.model.inventory, self.request

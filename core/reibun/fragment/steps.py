@@ -38,6 +38,11 @@ class Candidate(NamedTuple):
     score: float
     background: float
     """What the passage would cost as unrelated words."""
+    followed: float
+    unseen: float
+    new_phrases: float
+    """Shares of what the words say: that the intent's examples have, that they lack, and in new phrases."""
+    meaning_vote: float
 
 
 @dataclass(slots=True)

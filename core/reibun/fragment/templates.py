@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reibun.fragment.counting import UNIT, run_key
-from reibun.fragment.memory import PAIR, POOL, SINGLE, SKIP, TRIPLE, Memory
+from reibun.fragment.memory import PAIR, POOL, SINGLE, SKIP_ONE, TRIPLE, Memory
 from reibun.fragment.table import discounted, get, mix, total
 from reibun.jit import inline, leaf
 
@@ -82,6 +82,6 @@ def following(memory: Memory, group: int, node: Any, coming: Alone) -> float:
 @inline
 def following_a_deletion(memory: Memory, node: Any, symbol: int) -> float:
     """The share of examples that have a symbol second after a node's last one."""
-    key = mix(SKIP, node["previous"])
+    key = mix(SKIP_ONE, node["previous"])
     count = get(memory.counts, mix(key, symbol))
     return count / (total(get(memory.counts, key)) + 1) if count else 0.0

@@ -15,7 +15,7 @@ from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
 from reibun.fragment.readings import Readings
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import ASKED, Utterance, has_hint
-from reibun.fragment.words import CLASSED, DIGITS, LETTER, PUNCTUATION, Records
+from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
 (
@@ -95,7 +95,7 @@ def traits_of(
                 measures[reading, measure] += of_marks[mark, measure]
         _measure_chain(memory, utterance, marks, chain, group, measures[reading])
         _detail_chain(marks, chain, details[size + reading])
-    return Traits(marks[:size], holds, measures, details)
+    return Traits(marks[:size].copy(), holds, measures, details)
 
 
 @leaf
@@ -151,12 +151,12 @@ def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Flo
         familiar = (
             get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], FAMILIES, word["family"])) > 0
         )
-        common, is_carrier = not familiar and word["band"] >= 8, not familiar and carried > 0
+        common, is_carrier = not familiar and word["band"] >= COMMON, not familiar and carried > 0
         measures[NEW_PHRASE_WORDS] += 0.5
         measures[FAMILIAR_WORDS_INSIDE] += familiar
         measures[CARRIER_WORDS_INSIDE] += is_carrier
         measures[UNSEEN_WORDS_INSIDE] += not familiar and not carried
-        measures[RARE_WORDS_INSIDE] += not familiar and (word["band"] < 4 or word["band"] % 2)
+        measures[RARE_WORDS_INSIDE] += not familiar and (word["band"] < RARE or word["band"] % 2)
         measures[NUMBERS_INSIDE] += not familiar and (
             DIGITS <= word["shape"] < LETTER or word["shape"] >= CLASSED
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from reibun.fragment.counting import bag_key
 from reibun.fragment.likeness import CARRIER_BAG, Anchors, compare
-from reibun.fragment.memory import ALL_WORDS, CARRIER, FLAGS, ROW, Memory
+from reibun.fragment.memory import ALL_WORDS, CARRIER, FLAGS, NO_PHRASE, ROW, Memory
 from reibun.fragment.table import distinct, get
 from reibun.fragment.words import Records, WordArrays
 from reibun.jit import Floats, Ints, inline, kernel, leaf
@@ -53,6 +53,9 @@ def hear(
     memory: Memory, words: WordArrays, anchors: Anchors, passage: Ints, hints: Ints, question: int
 ) -> Utterance:
     tokens = np.zeros(len(passage), TOKEN)
+    is_asked = False
+    for hint in hints:
+        is_asked |= hint[KIND] == ASKED
     for at in range(len(passage)):
         token, word = tokens[at], words.facts[passage[at, ROW]]
         if not word["compared"]:
@@ -62,6 +65,8 @@ def hear(
         token["carried"] = get(memory.counts, bag_key(CARRIER, ALL_WORDS, word["symbol"]))
         odds = memory.prices["flat_share"] + words.likeness[token["row"], CARRIER_BAG]
         token["as_carrier"] = token["background"] * odds * form_odds(memory, CARRIER, word)
+        if is_asked and not token["flags"] & NO_PHRASE:
+            token["as_carrier"] *= memory.prices["new_beside_answer"]
     _note_kin(tokens, hints, words.facts)
     return Utterance(tokens, hints, question, words.facts, words.likeness)
 

@@ -121,11 +121,17 @@ def _padded(groups: int) -> int:
 
 
 @kernel
-def votes_for(ballot: Ballot, words: WordArrays, passage: Ints, question: int, meaning: Floats) -> Floats:
+def votes_for(
+    ballot: Ballot, words: WordArrays, passage: Ints, question: int, meaning: Floats
+) -> tuple[Floats, Floats]:
+    """Each group's vote, and the part of it that comes from vectors and not from the words themselves."""
     passages = Passages(passage, np.array([0, len(passage)], np.int32), np.array([question]))
-    votes = np.empty(ballot.sparse.shape[1], np.float32)
-    _tally(ballot, encode(ballot.dictionary, words, passages, meaning), 0, votes)
-    return votes[: len(ballot.dense)]
+    encoded = encode(ballot.dictionary, words, passages, meaning)
+    votes, by_meaning = np.empty(ballot.sparse.shape[1], np.float32), np.empty(len(ballot.dense), np.float32)
+    _tally(ballot, encoded, 0, votes)
+    for group in range(len(by_meaning)):
+        by_meaning[group] = _dot(ballot.dense[group], encoded.dense[0])
+    return votes[: len(by_meaning)], by_meaning
 
 
 @leaf

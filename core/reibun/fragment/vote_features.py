@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reibun.fragment.memory import FLAGS, NEGATED, ROW, START
+from reibun.fragment.memory import FLAGS, MUTED, NEGATED, ROW, START
 from reibun.fragment.table import add, get, mix
 from reibun.fragment.words import PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
 from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
@@ -46,8 +46,10 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
     found = np.empty(_KEYS_PER_TOKEN * len(passage) + 1, _FEATURE)
     size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
     before = previous = _EDGE
+    previous_telling = 0.0
     for token in passage:
         word, strength = facts[token[ROW]], 1.0
+        single = word["telling"] * (_UNDER_NEGATION if token[FLAGS] & MUTED else 1.0)
         if (
             word["shape"] == PUNCTUATION
             and word["length"] == 1
@@ -59,12 +61,18 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
             size = _note(found, size, mix(_NEGATED_WORD, word["symbol"]), _WORDS, 1.0)
             size = _note(found, size, _NEGATION, _QUESTION, 2.0)
             strength = _UNDER_NEGATION
-        size = _note(found, size, word["symbol"], _WORDS, strength)
-        size = _note(found, size, mix(previous, word["symbol"]), _WORDS, strength)
+        size = _note(found, size, word["symbol"], _WORDS, strength * single)
+        size = _note(
+            found,
+            size,
+            mix(previous, word["symbol"]),
+            _WORDS,
+            strength * max(word["telling"], previous_telling),
+        )
         if word["unspaced"]:
             size = _note(found, size, mix(mix(before, previous), word["symbol"]), _LETTERS, strength)
-        size = _note_letters(found, size, word, strength)
-        before, previous = previous, word["symbol"]
+        size = _note_letters(found, size, word, strength * single)
+        before, previous, previous_telling = previous, word["symbol"], word["telling"]
     return found[: _drop_repeats(found[:size], np.zeros((2 << int(np.log2(size + 1) + 1)) + 1, np.int64))]
 
 
@@ -173,7 +181,7 @@ def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats
 def _mean_vector(words: WordArrays, passage: Ints, mean: Floats) -> None:
     for token in passage:
         weight = words.facts[token[ROW]]["weight"] * np.float32(
-            _UNDER_NEGATION if token[FLAGS] & NEGATED else 1
+            _UNDER_NEGATION if token[FLAGS] & (NEGATED | MUTED) else 1
         )
         vector = words.vectors[token[ROW]]
         for axis in range(len(mean)):

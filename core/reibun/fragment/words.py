@@ -25,6 +25,8 @@ CLASSED = CHARACTER + 1
 SHAPES = CLASSED + WORD_CLASSES
 _BAND_EDGES = (1e-7, 3e-6, 5e-5, 1e-3)
 BANDS = 2 * (len(_BAND_EDGES) + 1)
+RARE, COMMON = 4, 8
+"""The band below which a word is rare, and the one from which it is among the commonest."""
 
 # Numbers and the words of one class stand in for each other. Small numbers do so however they are written.
 _FAMILY_SHARES = np.ones(SHAPES)
@@ -42,6 +44,7 @@ WORD = np.dtype(
         ("suffix", np.int64),
         ("background", np.float64),  # how likely the word is as a new word of no particular kind
         ("weight", np.float32),
+        ("telling", np.float32),  # from about a third for the commonest words to 1
         ("shape", np.int16),
         ("band", np.int16),  # of frequency, and whether the word looks like a name
         ("length", np.int16),
@@ -127,6 +130,7 @@ def describe(words: list[str], language: str) -> tuple[Records, Bytes]:
     facts["suffix"] = [symbol_of(word[-3:]) for word in words]
     facts["background"] = frequencies**0.75
     facts["weight"] = embedding.weights
+    facts["telling"] = np.minimum(-np.log(frequencies) / 9, 1)
     facts["shape"] = shapes
     facts["band"] = 2 * np.searchsorted(_BAND_EDGES, frequencies) + (embedding.name_likeness > 0)
     facts["length"] = [min(len(word), SPELLED_LETTERS) for word in words]

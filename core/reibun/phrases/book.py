@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from reibun.alignment import Alignment, Mention
 from reibun.distance import WordDistance
-from reibun.entities import EntityType
+from reibun.entities import EntityType, Kind
 from reibun.examples import Example, ExampleSpan
 from reibun.phrases.groups import Groups
 from reibun.phrases.labels import LabelTypes
@@ -66,6 +66,10 @@ class PhraseBook:
 
     def entity_of(self, label: str) -> str:
         return self._types.types_of(label, self._lists.by_name)[0]
+
+    def kinds_of(self, label: str) -> list[Kind]:
+        """The kinds of value that a label's phrases are read as."""
+        return self._meanings_for(label).kinds
 
     def listed(self, tokens: Tokens, request_entities: Entities | None = None) -> list[Found]:
         """The phrases of the project's and the request's lists, and the matches of their patterns."""
@@ -147,9 +151,12 @@ class PhraseBook:
         self, tokens: Tokens, mention: Mention, request: Request, sense: Sense | None = None
     ) -> Meaning | None:
         label = mention.label
-        meanings = self._meanings.get(label) or self._meanings.setdefault(label, self._meanings_of(label))
+        meanings = self._meanings_for(label)
         own_lists = self._lists_for(label, self._lists_of(request.entities)) if request.entities else {}
         return meanings.of(tokens, mention, request, own_lists, sense)
+
+    def _meanings_for(self, label: str) -> Meanings:
+        return self._meanings.get(label) or self._meanings.setdefault(label, self._meanings_of(label))
 
     def _meanings_of(self, label: str) -> Meanings:
         entity = self.entity_of(label)

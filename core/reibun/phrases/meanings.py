@@ -65,6 +65,10 @@ class Meanings:
         self._read_features = {label: found for label, found in conventions.items() if found.forms}
         self._is_plain = not (lists or self._convention.forms or any(phrases.labels for phrases in stored))
 
+    @property
+    def kinds(self) -> list[Kind]:
+        return [form.kind for form in self._convention.forms]
+
     def of(
         self, tokens: Tokens, mention: Mention, request: Request, own_lists: NamedLists, sense: Sense | None
     ) -> Meaning | None:

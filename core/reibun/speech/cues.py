@@ -37,6 +37,8 @@ class Cue(IntEnum):
     """Ends the reach of a negator: "but"."""
     LIST = 1 << 12
     """Carries a negation over to the next item: "or"."""
+    ASIDE = 1 << 13
+    """Is about the conversation, and answers no question: "one moment", "good morning"."""
 
 
 Cues = list[tuple[int, int, int]]
