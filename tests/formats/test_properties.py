@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from reibun import formats
@@ -161,6 +161,8 @@ RASA_EXTRAS = {"metadata": st.dictionaries(names, values, max_size=2)}
 @pytest.mark.parametrize("format", ["rasa-yaml", "rasa-json"])
 @given(st.lists(plain_example(RASA_DETAILS, RASA_EXTRAS), min_size=1, max_size=3))
 def test_what_rasa_can_hold_reads_back_unchanged(format, examples):
+    types = {(span.label, span.entity) for example in examples for span in example.spans or ()}
+    assume(len(types) == len(dict(types)))
     entities = {"type": EntityType(values={"on": ("010", "- 1"), "no": ()}, patterns=(r"[a-z]\d",))}
     back = read_back(Dataset(examples, entities), format)
     assert len(back.examples) == len(examples)

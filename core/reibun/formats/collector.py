@@ -111,6 +111,8 @@ class Collector:
         return dataset
 
     def _entity(self, name: str) -> dict[str, Any]:
+        if not name.strip():
+            raise InvalidDataError("An entity type, a lookup or a regex has no name. Give it one.")
         return self._entities.setdefault(unicodedata.normalize("NFC", name.strip()), {})
 
     def _checked_entities(self) -> dict[str, EntityType]:

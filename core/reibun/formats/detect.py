@@ -90,7 +90,8 @@ def _json_format(source: Source, kind: DataKind | None, notes: Notes) -> str:
     lines = _top_lines(source)
     first = _object_on(lines[0])
     is_named_lines = source.suffix in (".jsonl", ".ndjson")
-    if first is not None and isinstance(first.get("annot_utt"), str):
+    records = (_object_on(line) for line in lines if '"annot_utt"' in line)
+    if any(record and isinstance(record.get("annot_utt"), str) for record in records):
         return "massive"
     if first is not None and (len(lines) > 1 or is_named_lines or isinstance(first.get("text"), str)):
         return "jsonl"

@@ -72,6 +72,10 @@ def _tidied(record: dict[str, Any], notes: Notes, line: int | None) -> dict[str,
         notes.add(f"The key {quoted(key)} is not part of an example, and is moved to `metadata`.", line)
     spans = record.get("spans")
     for index, span in enumerate(spans if isinstance(spans, list) else ()):
+        # A data frame writes whole numbers as 7.0.
+        for edge in ("start", "end") if isinstance(span, dict) else ():
+            if isinstance(span.get(edge), float) and span[edge].is_integer():
+                span[edge] = int(span[edge])
         if isinstance(span, dict) and not span.keys() <= _SPAN_KEYS:
             _check_phrase(span, record["text"])
             for key, value in take_unknown(span, _SPAN_KEYS, _OTHER_SPAN_NAMES).items():

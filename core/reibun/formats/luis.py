@@ -1,6 +1,7 @@
 """LUIS applications, schema 2 to 7."""
 
 from collections.abc import Iterator
+from itertools import cycle
 
 from pydantic import AliasChoices, Field
 
@@ -8,9 +9,11 @@ from reibun.entities import Kind
 from reibun.errors import InvalidDataError
 from reibun.fields import Name, Text
 from reibun.formats.collector import Collector
-from reibun.formats.foreign import Fields, Foreign, add_built_in, from_utf16, role_of
+from reibun.formats.foreign import Chunk, Fields, Foreign, add_built_in, from_chunks, from_utf16, role_of
+from reibun.formats.luis_patterns import Slot, sentences_of
 from reibun.formats.notes import quoted
 from reibun.formats.source import Source
+from reibun.tokens import tokenize, words_of
 
 _KINDS: dict[str, Kind] = {
     "number": "number",
@@ -22,7 +25,6 @@ _KINDS: dict[str, Kind] = {
     "phonenumber": "digits",
 }
 _LEFT_OUT = {
-    "patterns": "the patterns of intents",
     "phraselists": "the phrase lists, which are hints; a thesaurus does their job",
     "model_features": "the phrase lists, which are hints; a thesaurus does their job",
     "regex_features": "the regex features, which are hints",
@@ -64,6 +66,11 @@ class _Regex(Foreign):
     pattern: str = Field(alias="regexPattern")
 
 
+class _Pattern(Foreign):
+    text: str = Field(validation_alias=AliasChoices("pattern", "text"))
+    intent: str
+
+
 class _File(Foreign):
     version: str = Field(default="", alias="luis_schema_version")
     culture: str | None = None
@@ -73,6 +80,7 @@ class _File(Foreign):
     composites: list[_Named] = Field(default=[])
     lists: list[_List] = Field(default=[], alias="closedLists")
     regex_entities: list[_Regex] = Field(default=[])
+    patterns: list[_Pattern] = Field(default=[])
     prebuilt: list[_Named | str] = Field(
         [], validation_alias=AliasChoices("prebuiltEntities", "bing_entities")
     )
@@ -87,23 +95,85 @@ def read(source: Source, found: Collector) -> None:
     found.language = file.culture
     matched = _add_types(file, found)
     types = dict(_types_of(file.entities)) | _single_children(file.composites, matched)
-    spans = [list(_spans_of(each.entities, each.text, types)) for each in file.utterances]
-    labels = sorted({span["label"] for some in spans for span in some})
-    unmarked = sorted(matched - {span.get("entity", span["label"]) for some in spans for span in some})
+    examples: list[tuple[str, Fields]] = [
+        (each.intent, {"text": each.text, "spans": list(_spans_of(each.entities, each.text, types))})
+        for each in file.utterances
+    ]
+    _mark_listed([fields for _, fields in examples], file.lists, found)
+    examples += _from_patterns(file, _phrases_by_type(file, examples), types, found)
+    spans = [span for _, fields in examples for span in fields["spans"]]
+    labels = sorted({span["label"] for span in spans})
+    unmarked = sorted(matched - set(map(_type_of, spans)))
     for name in unmarked:
         found.notes.add(f"LUIS finds {quoted(name)} without marks. Mark it in a few examples to extract it.")
-    for utterance, own in zip(file.utterances, spans, strict=True):
-        intents = [] if utterance.intent == "None" else [utterance.intent]
-        fields = {"text": utterance.text, "intents": intents, "spans": own}
+    for intent, fields in examples:
+        fields["intents"] = [] if intent == "None" else [intent]
         # Nobody looked for the types that LUIS finds by itself.
         found.add_example(fields | ({"annotated": labels} if unmarked else {}))
-    for name in sorted(
-        {each.name for each in file.intents} - {each.intent for each in file.utterances} - {"None"}
-    ):
+    for name in sorted({each.name for each in file.intents} - {intent for intent, _ in examples} - {"None"}):
         found.notes.leave_out(f"the intent {quoted(name)}, which has no examples")
     for key, what in _LEFT_OUT.items():
         if file.has(key):
             found.notes.leave_out(what)
+
+
+def _type_of(span: Fields) -> str:
+    return str(span.get("entity", span["label"]))
+
+
+def _mark_listed(examples: list[Fields], lists: list[_List], found: Collector) -> None:
+    """Mark what LUIS finds by its lists, where no mark covers it. Left plain, it would count as no span."""
+    types = {
+        words_of(phrase): closed.name
+        for closed in lists
+        for entry in closed.entries
+        for phrase in (entry.value, *entry.synonyms)
+    }
+    lengths = sorted({len(words) for words in types if words}, reverse=True)
+    for fields in examples:
+        tokens = tokenize(fields["text"])
+        taken = {at for span in fields["spans"] for at in range(*tokens.between(span["start"], span["end"]))}
+        for length in lengths:
+            for first in range(len(tokens.words) - length + 1):
+                places = range(first, first + length)
+                if (name := types.get(tokens.words[first : places.stop])) and taken.isdisjoint(places):
+                    taken.update(places)
+                    offsets = {"start": tokens.starts[first], "end": tokens.ends[places[-1]]}
+                    fields["spans"].append(offsets | {"label": name})
+                    found.notes.add(f"A phrase of the list {quoted(name)} is marked, as LUIS would find it.")
+
+
+def _phrases_by_type(file: _File, examples: list[tuple[str, Fields]]) -> dict[str, Iterator[str]]:
+    phrases = {closed.name: [entry.value for entry in closed.entries] for closed in file.lists}
+    for _, fields in examples:
+        for span in fields["spans"]:
+            phrases.setdefault(_type_of(span), []).append(fields["text"][span["start"] : span["end"]])
+    return {name: cycle(dict.fromkeys(some)) for name, some in phrases.items() if some}
+
+
+def _from_patterns(
+    file: _File, phrases: dict[str, Iterator[str]], types: dict[str, str], found: Collector
+) -> Iterator[tuple[str, Fields]]:
+    def filled(part: str | Slot) -> Chunk:
+        if isinstance(part, str):
+            return part, None
+        entity = types.get(part.entity, part.entity)
+        return next(phrases[entity]), role_of(entity, part.role or part.entity)
+
+    for pattern in file.patterns:
+        sentences = sentences_of(pattern.text)
+        if not sentences:
+            found.notes.leave_out(f"the pattern {quoted(pattern.text)}, which is malformed or too long")
+        for parts in filter(None, sentences):
+            wanted = {types.get(part.entity, part.entity) for part in parts if isinstance(part, Slot)}
+            if unknown := [name for name in wanted if name not in phrases]:
+                found.notes.leave_out(
+                    f"a sentence of the pattern {quoted(pattern.text)}, "
+                    f"as no list or mark has a phrase for {quoted(min(unknown))}; write it as an example"
+                )
+            else:
+                found.notes.add("An example is made from a pattern.")
+                yield pattern.intent, from_chunks(map(filled, parts))
 
 
 def _add_types(file: _File, found: Collector) -> set[str]:

@@ -9,10 +9,13 @@ from reibun.formats.collector import Collector
 from reibun.formats.foreign import Fields
 from reibun.formats.losses import note_lost_fields
 from reibun.formats.notes import Notes, quoted
+from reibun.tokens import Words, words_of
 
 FALLBACK_INTENT = "nlu_fallback"
 ANSWER_INTENT = "inform"
 """Rasa needs an intent for a bare answer, and this is its usual name."""
+UNTYPED_SYNONYMS = "rasa_synonyms"
+"""The list that keeps the synonyms whose type nothing shows. In Rasa they hold for every type."""
 
 
 @dataclass
@@ -32,6 +35,7 @@ class RasaData:
         self.examples.append((fields | named, self.file, line))
 
     def hand_over(self, found: Collector) -> None:
+        self._separate_roles(found.notes)
         for fields, file, line in self.examples:
             with found.at(file):
                 found.add_example(fields, line)
@@ -39,6 +43,17 @@ class RasaData:
         for name, patterns in self.patterns.items():
             for pattern in patterns:
                 found.add_pattern(name, pattern)
+
+    def _separate_roles(self, notes: Notes) -> None:
+        """A label has one type, and in Rasa both a city and a date may have the role `from`."""
+        spans = [span for fields, _, _ in self.examples for span in fields.get("spans", ())]
+        types: dict[str, set[str]] = {}
+        for span in spans:
+            types.setdefault(span["label"], set()).add(span.get("entity", span["label"]))
+        for span in spans:
+            if "entity" in span and len(types[role := span["label"]]) > 1:
+                span["label"] = f"{span['entity']}.{role}"
+                notes.add(f"The role {quoted(role)} has several types, and becomes {quoted(span['label'])}.")
 
     def _add_lists(self, found: Collector) -> None:
         types = self._types_by_phrase(found.examples)
@@ -48,12 +63,14 @@ class RasaData:
         for value, others in self.synonyms.items():
             owned = [other for other in others if owners[other.casefold()] == value]
             phrases = [phrase.casefold() for phrase in (value, *owned)]
-            entities = sorted({entity for phrase in phrases for entity in types.get(phrase, ())})
+            entities = sorted({entity for phrase in phrases for entity in types.get(words_of(phrase), ())})
             if len(owned) < len(others):
                 found.notes.leave_out(f"synonyms of {quoted(value)} that a later value has too")
             if not entities:
-                found.notes.leave_out(
-                    f"the synonyms of {quoted(value)}, whose entity no mark or lookup shows"
+                entities = [UNTYPED_SYNONYMS]
+                found.notes.add(
+                    f"No mark or lookup shows the entity of {quoted(value)}, so its synonyms are in the list "
+                    f"{UNTYPED_SYNONYMS!r}, which only /model/parse applies. Move them to their type."
                 )
             for entity in entities:
                 found.add_value(entity, value, owned)
@@ -63,15 +80,15 @@ class RasaData:
                 if (entity, entry.casefold()) not in listed:
                     found.add_value(entity, entry)
 
-    def _types_by_phrase(self, examples: list[Example]) -> dict[str, set[str]]:
-        types: dict[str, set[str]] = {}
+    def _types_by_phrase(self, examples: list[Example]) -> dict[Words, set[str]]:
+        types: dict[Words, set[str]] = {}
         for example in examples:
             for span in example.spans or ():
                 said = example.text[span.start : span.end] if span.value is None else str(span.value)
-                types.setdefault(said.casefold(), set()).add(span.entity or span.label)
+                types.setdefault(words_of(said), set()).add(span.entity or span.label)
         for entity, entries in self.lookups.items():
             for entry in entries:
-                types.setdefault(entry.casefold(), set()).add(entity)
+                types.setdefault(words_of(entry), set()).add(entity)
         return types
 
 
@@ -94,11 +111,15 @@ def note_losses(example: Example, notes: Notes) -> None:
     note_lost_fields(example, ("expected", "annotated", "segments", "features"), notes)
 
 
+def role_name(label: str, entity: str) -> str:
+    return label.removeprefix(f"{entity}.") or label
+
+
 def described(span: ExampleSpan, notes: Notes) -> Fields:
     """A span's fields, besides its offsets, by Rasa's names."""
     fields: Fields = {"entity": span.entity or span.label}
     if fields["entity"] != span.label:
-        fields["role"] = span.label
+        fields["role"] = role_name(span.label, fields["entity"])
     if span.group is not None:
         fields["group"] = str(span.group)
     if isinstance(span.value, str | int | float) and not isinstance(span.value, bool):
@@ -114,7 +135,7 @@ def list_blocks(dataset: Dataset, notes: Notes) -> Iterator[tuple[str, str, list
         if entity.closed or entity.kind or entity.direction:
             notes.leave_out(f"the kind of the entity type {quoted(name)}, or that it is closed")
         yield from (("synonym", value, list(others)) for value, others in entity.values.items() if others)
-        if entity.values:
+        if entity.values and name != UNTYPED_SYNONYMS:
             yield "lookup", name, list(dict.fromkeys(phrase for phrase, _ in entity.phrases()))
         if entity.patterns:
             yield "regex", name, list(entity.patterns)
