@@ -6,13 +6,12 @@ ReibunError
     └── ResponseError      the answer was a refusal, a failure, or not Reibun's
 """
 
-import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack
 from urllib.parse import quote
 
 import httpx
@@ -29,8 +28,6 @@ from reibun.settings import Settings
 from reibun_app.config import is_loopback
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-
-_Shape = TypeVar("_Shape")
 
 _PAGE = 1000
 _FILE_SECONDS = 600.0
@@ -93,6 +90,10 @@ class Export:
 class _Problem:
     detail: str
     errors: tuple[Fault, ...] = ()
+
+
+_RESULT, _REPORT = TypeAdapter(Result), TypeAdapter(ImportReport)
+_PROBLEM, _NOTES = TypeAdapter(_Problem), TypeAdapter(list[str])
 
 
 class Client:
@@ -192,13 +193,13 @@ class Client:
         params = {"mode": mode, "dry_run": dry_run, "format": format, "encoding": encoding}
         params["language"] = language
         report = self._write("POST", "/import", params=params, files={"file": upload}, timeout=_FILE_SECONDS)
-        return _adapter(ImportReport).validate_python(report)
+        return _REPORT.validate_python(report)
 
     def export(self, format: str = "jsonl") -> Export:
         response = self._send("GET", f"{self._home}/export", params={"format": format}, timeout=_FILE_SECONDS)
         if "Reibun-Revision" not in response.headers:
             raise self._foreign(response)
-        notes = _adapter(list[str]).validate_json(response.headers["Reibun-Notes"])
+        notes = _NOTES.validate_json(response.headers["Reibun-Notes"])
         return Export(response.content, int(response.headers["Reibun-Revision"]), notes)
 
     def _target(self) -> dict[str, Any]:
@@ -232,7 +233,7 @@ class Client:
         if response.is_success:
             return response
         try:
-            problem = _adapter(_Problem).validate_json(response.content)
+            problem = _PROBLEM.validate_json(response.content)
         except ValueError:
             raise self._foreign(response) from None
         raise ResponseError(problem.detail, response.status_code, problem.errors)
@@ -262,15 +263,10 @@ def _segment(name: str) -> str:
     return quote(name, safe="").replace(".", "%2E")
 
 
-@functools.cache
-def _adapter(shape: type[_Shape]) -> TypeAdapter[_Shape]:
-    return TypeAdapter(shape)
-
-
 def _result(answer: dict[str, Any]) -> Result:
     """The service leaves out whatever is None, even where a result has no default for it."""
     for valued in (*answer["spans"], *answer["features"], *answer.get("withdrawn", ())):
         valued.setdefault("value", None)
     for match in answer.get("matches", ()):
         match["pieces"] = [{"example_id": None, "example": None} | piece for piece in match["pieces"]]
-    return _adapter(Result).validate_python(answer)
+    return _RESULT.validate_python(answer)

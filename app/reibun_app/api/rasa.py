@@ -74,8 +74,9 @@ async def _vocabulary_of(project: LiveProject, service: Service) -> Vocabulary:
     served, known = project.served, _vocabularies.get(project)
     if served is not None and (known is None or known[0] != served.revision):
         examples = list(served.extractor.examples.values())
-        known = _vocabularies[project] = served.revision, await service.off_loop(lambda: Vocabulary(examples))
-    return known[1] if known else Vocabulary([])
+        vocabulary = await service.off_loop(lambda: Vocabulary(examples, served.extractor.entities))
+        known = _vocabularies[project] = served.revision, vocabulary
+    return known[1] if known else Vocabulary([], {})
 
 
 class TokenAsBearer:

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import from_json
 
+from reibun.entities import EntityType
 from reibun.examples import Example
-from reibun.formats.rasa import ANSWER_INTENT, FALLBACK_INTENT
+from reibun.formats.rasa import ANSWER_INTENT, FALLBACK_INTENT, UNTYPED_SYNONYMS, role_name
 from reibun.results import Intent, Result, Span
 
+_NO_TYPE = EntityType()
 _BUTTON = re.compile(
     r"\s*/(?P<name>[^\s{@]+)\s*(@(?P<confidence>\d(\.\d*)?|\.\d+)\s*)?(?P<slots>\{.*)?", re.S
 )
@@ -48,7 +50,11 @@ class Parse(BaseModel):
 class Vocabulary:
     """The names that a bot knows, as far as its examples show them."""
 
-    def __init__(self, examples: Iterable[Example]) -> None:
+    def __init__(self, examples: Iterable[Example], entities: Mapping[str, EntityType]) -> None:
+        self._entities = dict(entities)
+        untyped = self._entities.get(UNTYPED_SYNONYMS, _NO_TYPE)
+        self._synonyms = {phrase.casefold(): value for phrase, value in untyped.phrases()}
+        self._valued: set[str] = set()
         joined: Counter[tuple[str, ...]] = Counter()
         groups: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self.roles: set[str] = set()
@@ -58,6 +64,7 @@ class Vocabulary:
                 joined[example.intents] += 1
             spans = sorted(example.spans or (), key=lambda span: span.start)
             self.roles.update(span.label for span in spans if span.entity not in (None, span.label))
+            self._valued.update(span.entity or span.label for span in spans if span.value is not None)
             for place, name in enumerate(dict.fromkeys(s.group for s in spans if s.group is not None)):
                 groups[place][str(name)] += 1
         by_count = sorted(joined, key=lambda names: (joined[names], names))
@@ -66,6 +73,15 @@ class Vocabulary:
         for _, counts in sorted(groups.items()):
             unused = sorted(counts.keys() - set(self._groups))
             self._groups += [max(unused, key=counts.__getitem__)] if unused else []
+
+    def value_of(self, span: Span) -> JsonValue:
+        """A bot expects "Monday" as it was said, unless a list, a `kind` or the examples ask for a value."""
+        entity = self._entities.get(span.entity, _NO_TYPE)
+        is_listed = isinstance(span.value, str) and span.value in entity.values
+        is_wanted = is_listed or entity.kind or not self._valued.isdisjoint((span.entity, span.label))
+        if is_wanted and span.value not in (None, span.text):
+            return span.value
+        return self._synonyms.get(span.text.casefold(), span.text)
 
     def group_name(self, place: int) -> str:
         """What the examples mostly call an utterance's first group, its second, and so on."""
@@ -129,8 +145,8 @@ def _entity(span: Span, groups: list[int], vocabulary: Vocabulary) -> RasaEntity
         entity=span.entity if is_role else span.label,
         start=span.start,
         end=span.end,
-        value=span.text if span.value is None else span.value,
-        role=span.label if is_role else None,
+        value=vocabulary.value_of(span),
+        role=role_name(span.label, span.entity) if is_role else None,
         group=None if span.group is None else vocabulary.group_name(groups.index(span.group)),
         confidence_entity=span.confidence,
     )

@@ -1,5 +1,6 @@
 """Push and pull. Each compares the files, the project, and the record of what they last agreed on."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -53,7 +54,9 @@ def push(client: Client, path: Path, local: Dataset, *, dry_run: bool, force: bo
         archive = zipped(files_of(ours, local.kinds), compress=False)
         revision = client.import_file(archive, mode="replace", format="archive", dry_run=dry_run).revision
     if not dry_run:
-        record.save(revision, of_kinds(agreed, FILES.keys() - local.kinds) | our_digests)
+        # The files may be read-only, as in CI. An old record only makes the next push more careful.
+        with suppress(OSError):
+            record.save(revision, of_kinds(agreed, FILES.keys() - local.kinds) | our_digests)
     return Outcome(changes(theirs, ours, keys), revision, is_new=is_new)
 
 
