@@ -1,8 +1,4 @@
-"""POST /model/parse: Rasa's NLU protocol.
-
-Rasa sends its token in the body, so the application needs both `router` and, added after `Guard` so that it
-runs before it, `app.add_middleware(TokenAsBearer)`.
-"""
+"""POST /model/parse: Rasa's NLU protocol."""
 
 import re
 from contextlib import suppress
@@ -80,7 +76,7 @@ async def _vocabulary_of(project: LiveProject, service: Service) -> Vocabulary:
 
 
 class TokenAsBearer:
-    """Moves Rasa's `token` into the `Authorization` header, where `Guard` checks it like any key."""
+    """Moves Rasa's `token` into the `Authorization` header. It must run before `Guard`, which checks it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

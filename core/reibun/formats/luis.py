@@ -163,7 +163,7 @@ def _from_patterns(
     for pattern in file.patterns:
         sentences = sentences_of(pattern.text)
         if not sentences:
-            found.notes.leave_out(f"the pattern {quoted(pattern.text)}, which is malformed or too long")
+            found.notes.leave_out(f"the pattern {quoted(pattern.text)}, which is malformed or too large")
         for parts in filter(None, sentences):
             wanted = {types.get(part.entity, part.entity) for part in parts if isinstance(part, Slot)}
             if unknown := [name for name in wanted if name not in phrases]:

@@ -10,6 +10,7 @@ from reibun.limits import MAX_PHRASE_LENGTH
 _TOKEN = re.compile(r"\\.|\{[^{}]*\}|.", re.S)
 _CLOSERS = {"(": ")", "[": "]"}
 _MAX_DEPTH = 8
+_MAX_SENTENCES = 30
 
 
 class Slot(NamedTuple):
@@ -24,9 +25,11 @@ class _Choice:
 
 
 def sentences_of(pattern: str) -> list[list[str | Slot]]:
-    """Each as characters and slots. There are none if the pattern is malformed or too long."""
+    """Each as characters and slots. There are none if the pattern is malformed or too large."""
     root = _parsed(pattern) if len(pattern) <= MAX_PHRASE_LENGTH else None
-    return [] if root is None else [_tidied(_sentence(root, turn)) for turn in range(_turns(root))]
+    if root is None or _turns(root) > _MAX_SENTENCES:
+        return []
+    return [_tidied(_sentence(root, turn)) for turn in range(_turns(root))]
 
 
 def _parsed(pattern: str) -> _Choice | None:
