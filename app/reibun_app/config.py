@@ -23,8 +23,11 @@ class Config:
     port: int = _setting(8000, "The port to listen on. 0 takes a free one.", ge=0, le=65535)
     workers: int = _setting(1, "Processes that answer requests.", ge=1, le=256)
     admin_key: str = _setting("", "The key that every request but the probes must bring.", secret=True)
-    max_body_mb: int = _setting(8, "The largest request body, in MiB, other than an import.", ge=1)
-    max_upload_mb: int = _setting(256, "The largest import, in MiB.", ge=1)
+    encoder: str = _setting("", "A sentence encoder that helps choose intents: a folder, or a model's name.")
+    jobs: bool = _setting(True, "Whether the server runs jobs too, in a process beside it.")
+    worker_silence: float = _setting(15.0, "Seconds until a silent worker's jobs are taken over.", ge=1)
+    max_body_mb: int = _setting(8, "The largest request body, in MiB, other than an upload.", ge=1)
+    max_upload_mb: int = _setting(256, "The largest import or corpus, in MiB.", ge=1)
     max_batch: int = _setting(1000, "The most items in one batch.", ge=1)
     rebuild_after: float = _setting(30.0, "Seconds without a write before edits are folded in.", ge=0)
     revision_wait: float = _setting(30.0, "Seconds that a request waits for its min_revision.", ge=0)
@@ -54,7 +57,8 @@ def variable(name: str) -> str:
 
 def help_for(name: str) -> str:
     setting = Config.__dataclass_fields__[name]
-    return f"{setting.metadata['help']} Default: {variable(name)}, or {setting.default}."
+    default = "none" if setting.default == "" else setting.default
+    return f"{setting.metadata['help']} Default: {variable(name)}, or {default}."
 
 
 def is_loopback(host: str) -> bool:

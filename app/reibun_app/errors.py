@@ -2,7 +2,7 @@
 
 ReibunError
 ├── StartupError       the service can't start as it is configured
-├── NotFoundError      there is no such project, example or entity type
+├── NotFoundError      there is no such project, example, entity type, corpus or job
 ├── ConflictError      the request contradicts what is stored
 ├── TooLargeError      the request is past a limit on size
 └── UnavailableError   the request is sound, and may succeed later
@@ -16,7 +16,7 @@ class StartupError(ReibunError):
 
 
 class NotFoundError(ReibunError):
-    """There is no such project, example or entity type."""
+    """There is no such project, example, entity type, corpus or job."""
 
 
 class ConflictError(ReibunError):

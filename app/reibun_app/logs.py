@@ -19,5 +19,9 @@ LOGGING: dict[str, Any] = {
     "formatters": {"plain": {"()": DiscreetFormatter, "fmt": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"reibun_app": {"level": "INFO"}},
+    "loggers": {
+        "reibun_app": {"level": "INFO"},
+        # With a handler of ours, DBOS adds none of its own.
+        "dbos": {"handlers": ["stderr"], "level": "WARNING", "propagate": False},
+    },
 }

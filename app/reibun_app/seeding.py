@@ -7,13 +7,14 @@ import sqlalchemy as sa
 from reibun import formats
 from reibun.settings import Settings
 from reibun_app.errors import StartupError
-from reibun_app.storage import datasets, projects, schema
+from reibun_app.storage import corpora, datasets, projects, schema
 from reibun_app.storage.database import Database
 
 _FOLDER = Path(__file__).parent / "demo"
 _FILES = ("examples.jsonl", "entities.json", "thesaurus.json")
 _LANGUAGES = {projects.DEFAULT_PROJECT: "en", "ja": "ja"}
 _ACTION = "demo"
+_CORPUS = "calls"
 
 
 def seed_demo(database: Database) -> None:
@@ -33,8 +34,11 @@ def seed_demo(database: Database) -> None:
                 projects.change_settings(draft, Settings.model_validate({"language": language}))
                 for file in _FILES:
                     datasets.save(draft, formats.read_path(_FOLDER / language / file))
+                corpus = formats.read_corpus((_FOLDER / language / "corpus.txt").read_bytes(), format="text")
+                corpora.put(draft, _CORPUS, corpus)
 
 
 def _is_used(connection: sa.Connection) -> bool:
-    has_rows = any(connection.scalar(sa.select(table.select().exists())) for table in schema.VERSIONED)
+    tables = (*schema.VERSIONED, schema.corpora, schema.jobs)
+    has_rows = any(connection.scalar(sa.select(table.select().exists())) for table in tables)
     return has_rows or len(projects.heads(connection)) > 1

@@ -6,16 +6,18 @@ import logging.config
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors.multiprocess import Multiprocess
 
+from reibun.encoder import encoder_for
 from reibun.warmup import warm_up
 from reibun_app.api.app import create_app
 from reibun_app.config import Config, is_loopback
 from reibun_app.errors import StartupError
+from reibun_app.jobs.companion import companion
 from reibun_app.logs import LOGGING
 from reibun_app.seeding import seed_demo
 from reibun_app.storage.database import Database
@@ -38,6 +40,9 @@ def run(config: Config, *, demo: bool, announce: Announce) -> None:
         )
     logging.config.dictConfig(LOGGING)
     with _bind(config) as listener, suppress(KeyboardInterrupt):
+        if config.encoder:
+            # A faulty name stops the start, and a download happens once for all workers.
+            encoder_for(config.encoder)
         with closing(Database(config.db)) as database:
             migrate(database)
             if demo:
@@ -45,7 +50,8 @@ def run(config: Config, *, demo: bool, announce: Announce) -> None:
         warm_up(announce)
         greeting = _greeting(config, listener.getsockname()[1], str(database), demo=demo)
         kind = _Workers if config.workers > 1 else _Single
-        kind(_uvicorn_config(config), listener, lambda: announce(greeting)).serve_until_stopped()
+        with companion(config) if config.jobs else nullcontext():
+            kind(_uvicorn_config(config), listener, lambda: announce(greeting)).serve_until_stopped()
 
 
 def _bind(config: Config) -> socket.socket:

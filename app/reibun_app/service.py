@@ -48,6 +48,12 @@ class Service:
             yield projects.latest(connection, name)
 
     @contextmanager
+    def locking(self, name: str) -> Iterator[Snapshot]:
+        """A write that makes no revision: to a project's corpora, jobs or rejections."""
+        with self.database.writing() as connection:
+            yield projects.latest(connection, name, lock=True)
+
+    @contextmanager
     def writing(self, name: str, action: str, *, dry_run: bool = False) -> Iterator[Draft]:
         """One revision. When the block ends, `draft.revision` is on disk and served by this process."""
         with self.database.writing() as connection:
@@ -89,7 +95,8 @@ class Service:
 
     async def answer(self, project: LiveProject, request: Request) -> Result:
         """Answer on the event loop where that is quicker than handing over to a thread."""
-        result = project.try_answer(request) if _is_quick(project, request) else None
+        is_quick = not self.config.encoder and _is_quick(project, request)
+        result = project.try_answer(request) if is_quick else None
         return result or await self.in_turn(project, lambda: project.answer(request))
 
     async def in_turn(self, project: LiveProject, work: Callable[[], _Value]) -> _Value:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from reibun_app.storage.database import Database
 from reibun_app.storage.migrate import migrate
-from tests.app.harness import FLIGHTS, Server, serving, upload
+from tests.app.harness import FLIGHTS, SERVE, Server, serving, upload
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def postgres_url():
     with psycopg.connect(server, autocommit=True) as connection:
         connection.execute(f"CREATE SCHEMA {name}")
         yield url.render_as_string(hide_password=False)
-        connection.execute(f"DROP SCHEMA {name} CASCADE")
+        connection.execute(f"DROP SCHEMA IF EXISTS {name}, {name}_reibun_jobs CASCADE")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -60,11 +60,11 @@ def flights(client):
 
 @pytest.fixture
 def launch(tmp_path):
-    """Starts `reibun serve` in a process of its own."""
+    """Starts `reibun serve`, or another command, in a process of its own."""
     servers = []
 
-    def launch(*arguments, **environment):
-        servers.append(Server(tmp_path, arguments, environment))
+    def launch(*arguments, command=SERVE, **environment):
+        servers.append(Server(tmp_path, arguments, environment, command))
         return servers[-1]
 
     yield launch

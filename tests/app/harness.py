@@ -17,6 +17,7 @@ from reibun_app.api.app import create_app
 from reibun_app.config import Config
 from tests.markup import corpus, example
 
+SERVE, WORKER = ("serve", "--port", "0"), ("worker",)
 PROJECT = "/projects/default"
 FLIGHTS = corpus(
     book_flight=[
@@ -90,12 +91,35 @@ def eventually(look):
     return found
 
 
-class Server:
-    """`reibun serve` on a free port."""
+def start_job(client, kind="bootstrap", **fields):
+    """The path of the new job."""
+    response = client.post(f"/{kind}", json=fields)
+    assert response.status_code == 202, response.text
+    return response.headers["location"]
 
-    def __init__(self, folder, arguments, environment):
+
+def ended(client, job):
+    def look():
+        found = client.get(job).raise_for_status().json()
+        return found["finished_at"] and found
+
+    return eventually(look)
+
+
+def downloads(client, job):
+    found = ended(client, job)
+    assert found["status"] == "done", found
+    return {
+        name: client.get(path).raise_for_status().text for name, path in found["links"].items() if "." in name
+    }
+
+
+class Server:
+    """`reibun serve` on a free port, or another command that runs until it is stopped."""
+
+    def __init__(self, folder, arguments, environment, command=SERVE):
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("REIBUN_")}
-        command = [sys.executable, "-c", "from reibun_app.cli import main; main()", "serve", "--port", "0"]
+        command = [sys.executable, "-c", "from reibun_app.cli import main; main()", *command]
         with tempfile.NamedTemporaryFile(dir=folder, suffix=".log", delete=False) as log:
             self._log = Path(log.name)
             self.process = subprocess.Popen(
@@ -114,6 +138,16 @@ class Server:
             httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=_PATIENCE, trust_env=False, **options)
         )
         return self._clients[-1]
+
+    def job_processes(self, count=1):
+        """The ids of the processes that have said that they run jobs, once there are so many."""
+
+        def announced():
+            assert self.process.poll() is None, self.log
+            found = [int(number) for number in re.findall(r"Worker \w+, process (\d+)", self.log)]
+            return found if len(found) >= count else None
+
+        return eventually(announced)
 
     def failure(self):
         assert self.process.wait(_PATIENCE) != 0

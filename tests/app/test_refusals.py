@@ -11,7 +11,7 @@ import pytest
 from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.errors import StartupError
 from reibun_app.logs import DiscreetFormatter
-from tests.app.harness import PROJECT, extract, refusal, serving, stored_texts, upload
+from tests.app.harness import FLIGHTS, PROJECT, extract, refusal, serving, stored_texts, upload
 
 DOCS = Path(__file__).parents[2] / "docs"
 AWKWARD_JSON = [
@@ -26,6 +26,11 @@ AWKWARD_JSON = [
     "[" * 3000 + "]" * 3000,
 ]
 BODIES = [
+    ("PUT", f"{PROJECT}/corpora/calls", '{"utterances": [@, {"text": "a", "expected": [@]}]}'),
+    ("PUT", f"{PROJECT}/rejections", '{"city": [@]}'),
+    ("POST", "/bootstrap", '{"utterances": ["a"], "seeds": {"city": [@]}}'),
+    ("POST", "/bootstrap", '{"corpus": @, "method": "classic", "threshold": @}'),
+    ("POST", "/evaluate", '{"folds": @}'),
     ("POST", "/extract", '{"text": @}'),
     ("POST", "/extract", '{"text": "a", "project": @}'),
     ("POST", "/extract", '{"text": "a", "min_revision": @}'),
@@ -168,13 +173,14 @@ def test_every_setting_and_route_is_documented(sqlite_url):
 def test_the_examples_in_the_openapi_document_are_accepted(sqlite_url):
     with serving(sqlite_url) as client:
         client.put("/projects/ja")
+        upload(client, FLIGHTS)
         tried = 0
         for path, methods in client.get("/openapi.json").json()["paths"].items():
             for method, operation in methods.items():
                 body = operation.get("requestBody", {}).get("content", {}).get("application/json")
                 if body and "{id}" not in path:
                     for given in body["schema"]["examples"]:
-                        address = path.format(project="default", type="city")
+                        address = path.format(project="default", type="city", name="calls")
                         client.request(method, address, content=json.dumps(given)).raise_for_status()
                         tried += 1
         assert tried >= 10

@@ -43,6 +43,8 @@ def edit_everything(first, second):
 def test_edits_answer_alike_in_each_replica_and_after_a_restart(db_url):
     with serving(db_url, rebuild_after=3600) as first, serving(db_url, rebuild_after=3600) as second:
         imported = upload(first, many_examples()).json()["revision"]
+        # Until then the second would take the project for a small one, and make its write a new base.
+        extract(second, "a", min_revision=imported)
         revision = edit_everything(first, second)
         assert head(first).base == imported
         before = answers(first)

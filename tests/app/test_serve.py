@@ -6,7 +6,9 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from reibun_app.errors import StartupError
@@ -32,6 +34,7 @@ def test_the_demo_answers_its_own_suggestion_and_stays_out_of_the_users_database
     suggested = json.loads(re.search(r"curl \S+/extract .*-d '(.*)'", server.log)[1])
     assert ("senseform", "time_from") in values_in(extract(client, **suggested))
     assert intents_in(extract(client, "二時から三時間予約してください", project="ja")) == ["reserve"]
+    assert client.get("/projects/ja/corpora/calls").json()["total"] > 100
     assert server.connect().get(PROJECT).status_code == 401
 
     extract(client, "confidential")
@@ -90,3 +93,20 @@ def test_a_port_that_is_taken_is_named(launch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         assert f"port {port}" in launch("--port", port).failure()
+
+
+def test_a_folder_that_is_no_encoder_stops_the_start(launch, tmp_path):
+    assert "tokenizer.json" in launch("--encoder", str(tmp_path)).failure()
+
+
+def test_the_operators_encoder_reads_the_requests(sqlite_url, monkeypatch):
+    def encode(texts):
+        seen.extend(texts)
+        return np.ones((len(texts), 4), np.float32)
+
+    seen = []
+    monkeypatch.setattr("reibun.extractor.encoder_for", {"mine": SimpleNamespace(encode=encode)}.get)
+    with serving(sqlite_url, encoder="mine") as client:
+        upload(client, FLIGHTS)
+        extract(client, "fly to lima")
+    assert "fly to lima" in seen

@@ -9,10 +9,40 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 
-from reibun_app.api import entities, examples, extraction, files, probes, problems, projects, thesaurus
+from reibun_app.api import (
+    assessment,
+    bootstrap,
+    corpora,
+    entities,
+    examples,
+    extraction,
+    files,
+    probes,
+    problems,
+    projects,
+    rasa,
+    review,
+    thesaurus,
+)
 from reibun_app.api.guard import PROBES, Guard
 from reibun_app.config import Config
 from reibun_app.service import Service
+
+_ROUTERS = (
+    extraction.router,
+    rasa.router,
+    projects.router,
+    examples.router,
+    entities.router,
+    thesaurus.router,
+    files.router,
+    corpora.router,
+    bootstrap.router,
+    review.router,
+    assessment.evaluate_router,
+    assessment.check_router,
+    probes.router,
+)
 
 
 class _App(FastAPI):
@@ -42,9 +72,10 @@ def create_app(config: Config) -> FastAPI:
     )
     app.state.service = Service(config)
     app.add_middleware(Guard, admin_key=config.admin_key)
+    app.add_middleware(rasa.TokenAsBearer)
     problems.install(app)
-    for module in (extraction, projects, examples, entities, thesaurus, files, probes):
-        app.include_router(module.router)
+    for router in _ROUTERS:
+        app.include_router(router)
     app.add_api_route("/", lambda: RedirectResponse("docs"), name="home", include_in_schema=False)
     return app
 

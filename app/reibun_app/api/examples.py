@@ -3,20 +3,18 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from reibun.examples import Example
 from reibun.fields import Name
 from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService
-from reibun_app.api.shapes import Written
+from reibun_app.api.shapes import Page, Paging, Written
 from reibun_app.storage import examples
 from reibun_app.storage.examples import Search
+from reibun_app.storage.provenance import unmarked
 
 router = APIRouter(prefix="/projects/{project}/examples", tags=["examples"], route_class=Route)
 
-MAX_PAGE = 1000
-
-_MAX_OFFSET = 2**31 - 1
 _EXAMPLE = {
     "text": "take me to oslo",
     "intents": ["book_flight"],
@@ -44,11 +42,7 @@ class GivenExample(Example):
 ExampleInBody = Annotated[GivenExample, Body(examples=[_EXAMPLE])]
 
 
-class ExamplePage(BaseModel):
-    items: list[StoredExample]
-    total: int = Field(description="How many examples were found, on all pages.")
-    offset: int
-    limit: int
+class ExamplePage(Page[StoredExample]):
     revision: int
 
 
@@ -60,15 +54,19 @@ class SavedExample(Written):
 def list_examples(
     project: ProjectInPath,
     service: TheService,
+    paging: Paging,
     q: Annotated[ShortText | None, Query(description="A part of the text, in any case or width.")] = None,
     intent: Name | None = None,
     label: Name | None = None,
-    offset: Annotated[int, Query(ge=0, le=_MAX_OFFSET)] = 0,
-    limit: Annotated[int, Query(ge=0, le=MAX_PAGE)] = 100,
+    machine_labelled: Annotated[
+        bool | None, Query(description="Only jobs' examples, or only people's.")
+    ] = None,
+    job: Annotated[ShortText | None, Query(description="Only those that this job labelled.")] = None,
 ) -> ExamplePage:
     """List or search the examples, in the order in which they were last saved."""
+    search, offset, limit = Search(q, intent, label, machine_labelled, job), paging.offset, paging.limit
     with service.reading(project) as snapshot:
-        found, total = examples.page(snapshot, Search(q, intent, label), offset=offset, limit=limit)
+        found, total = examples.page(snapshot, search, offset=offset, limit=limit)
     items = list(map(_with_id, found))
     return ExamplePage(items=items, total=total, offset=offset, limit=limit, revision=snapshot.revision)
 
@@ -79,7 +77,7 @@ def add_example(
 ) -> SavedExample:
     """Add an example, or replace the one with the same words and `expected`."""
     with service.writing(project, "example") as draft:
-        if not examples.save(draft, [example]).added:
+        if not examples.save(draft, [unmarked(example)]).added:
             response.status_code = 200
     return SavedExample(id=example.id, revision=draft.revision)
 
@@ -96,7 +94,7 @@ def change_example(
 ) -> SavedExample:
     """Put an example in place of another. With other words, it gets another id."""
     with service.writing(project, "example") as draft:
-        examples.change(draft, id, example)
+        examples.change(draft, id, unmarked(example))
     return SavedExample(id=example.id, revision=draft.revision)
 
 

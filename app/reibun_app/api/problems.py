@@ -15,6 +15,7 @@ from reibun.errors import Fault, InvalidDataError, InvalidRequestError
 from reibun_app.errors import ConflictError, NotFoundError, TooLargeError, UnavailableError
 
 MEDIA_TYPE = "application/problem+json"
+NO_FILE = "Send the file as the multipart field `file`, as `curl -F file=@examples.jsonl` does."
 
 _MOST_FAULTS = 1001
 _STATUSES: dict[type[Exception], int] = {
@@ -83,7 +84,7 @@ async def _respond(request: Request, error: Exception) -> Response:
 
 def _parameter_fault(found: Mapping[str, Any]) -> Fault:
     if tuple(found["loc"]) == ("body", "file"):
-        return Fault("Send the file as the multipart field `file`, as `curl -F file=@examples.jsonl` does.")
+        return Fault(NO_FILE)
     return Fault(f"{found['loc'][-1]}: {found['msg'].removeprefix('Value error, ')}")
 
 

@@ -8,7 +8,7 @@ from fastapi import Depends, Path, Request, Response, params
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator, StringConstraints, TypeAdapter, ValidationError, WithJsonSchema
 from starlette.exceptions import HTTPException
-from starlette.types import Message, Receive
+from starlette.types import Message
 
 from reibun.errors import InvalidDataError, faults_of
 from reibun.fields import storable
@@ -58,7 +58,7 @@ class Route(APIRoute):
             return handle
 
         async def handle_upload(request: Request) -> Response:
-            return await handle(Request(request.scope, _limited(request, "max_upload_mb")))
+            return await handle(limited(request, "max_upload_mb"))
 
         if isinstance(self.body_field.field_info, params.Form):
             return handle_upload
@@ -75,20 +75,14 @@ class Route(APIRoute):
         declared = self.body_field.field_info
         adapter: TypeAdapter[Any] = TypeAdapter(declared.annotation or Any)
 
-        def validate(body: bytes, config: Config) -> Any:
-            try:
-                return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}", context=config)
-            except ValidationError as error:
-                raise InvalidDataError(faults_of(error)) from None
-
         async def read(request: Request) -> Any:
-            body = await Request(request.scope, _limited(request, "max_body_mb")).body()
+            body = await limited(request, "max_body_mb").body()
             if not body and declared.is_required():
                 raise InvalidDataError("The request has no body. Send it as JSON.")
             service: Service = request.app.state.service
             if len(body) <= _QUICK_BODY_BYTES:
-                return validate(body, service.config)
-            return await service.off_loop(lambda: validate(body, service.config))
+                return validated(adapter, body, service.config)
+            return await service.off_loop(lambda: validated(adapter, body, service.config))
 
         return read
 
@@ -122,8 +116,15 @@ class _Validated(Request):
         return self._value
 
 
-def _limited(request: Request, setting: str) -> Receive:
-    """The request's stream, which refuses at once what is declared too large, and counts what isn't."""
+def validated(adapter: TypeAdapter[Any], body: bytes, config: Config) -> Any:
+    try:
+        return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}", context=config)
+    except ValidationError as error:
+        raise InvalidDataError(faults_of(error)) from None
+
+
+def limited(request: Request, setting: str) -> Request:
+    """A request that refuses at once what is declared too large, and counts what isn't."""
     mebibytes = getattr(request.app.state.service.config, setting)
     declared = int(request.headers.get("content-length", 0))
     received = 0
@@ -142,4 +143,4 @@ def _limited(request: Request, setting: str) -> Receive:
         return message
 
     check(declared)
-    return receive
+    return Request(request.scope, receive)

@@ -1,8 +1,40 @@
-"""Responses that several routes share."""
+"""Parameters and responses that several routes share."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
 from reibun_app.storage.versions import Changes
+
+_Item = TypeVar("_Item")
+
+_MAX_PAGE = 1000
+_MAX_OFFSET = 2**31 - 1
+
+
+class Page(BaseModel, Generic[_Item]):
+    items: list[_Item]
+    total: int = Field(description="How many were found, on all pages.")
+    offset: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class _Paging:
+    offset: Annotated[int, Query(ge=0, le=_MAX_OFFSET)] = 0
+    limit: Annotated[int, Query(ge=0, le=_MAX_PAGE)] = 100
+
+    def page(self, items: Sequence[_Item], total: int) -> Page[_Item]:
+        return Page(items=list(items), total=total, offset=self.offset, limit=self.limit)
+
+    def cut(self, everything: Sequence[_Item]) -> Page[_Item]:
+        return self.page(everything[self.offset : self.offset + self.limit], len(everything))
+
+
+Paging = Annotated[_Paging, Depends()]
 
 
 class Written(BaseModel):

@@ -12,8 +12,10 @@ from reibun_app.cli.convert import convert
 from reibun_app.cli.evaluate import evaluate
 from reibun_app.cli.extract import extract
 from reibun_app.cli.serve import serve
+from reibun_app.cli.sync import pull, push
 from reibun_app.cli.terminal import say
 from reibun_app.cli.thesaurus import suggest
+from reibun_app.cli.worker import worker
 
 app = typer.Typer(
     help="Intents and semantic features from spontaneous speech, by alignment with stored examples.",
@@ -23,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in serve, extract, evaluate, check, convert, bootstrap:
+for command in serve, worker, extract, evaluate, check, convert, bootstrap, push, pull:
     app.command()(command)
 
 thesaurus_commands = typer.Typer(help="Work on a thesaurus.", no_args_is_help=True, rich_markup_mode=None)

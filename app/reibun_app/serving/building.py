@@ -7,9 +7,13 @@ from reibun.extractor import Extractor
 from reibun_app.storage.edits import Edit
 
 
-def build(content: Dataset) -> Extractor:
+def build(content: Dataset, encoder: str) -> Extractor:
     return Extractor(
-        content.examples, entities=content.entities, thesaurus=content.thesaurus, settings=content.settings
+        content.examples,
+        entities=content.entities,
+        thesaurus=content.thesaurus,
+        settings=content.settings,
+        encoder=encoder or None,
     )
 
 

@@ -31,13 +31,14 @@ class LiveProject:
     Answers and edits share a lock, so an answer always belongs to the revision that it names.
     """
 
-    def __init__(self, database: Database, name: str) -> None:
+    def __init__(self, database: Database, name: str, encoder: str) -> None:
         self.name = name
         self.served: Served | None = None
         self.changed_at = time.monotonic()
         self.turn = asyncio.Lock()
         """Requests that need a thread queue here, in order, so that a busy project takes up only one."""
         self._database = database
+        self._encoder = encoder
         self._spare: Served | None = None
         """The next base, built ahead of its turn."""
         self._in_use = threading.RLock()
@@ -106,7 +107,7 @@ class LiveProject:
     def _build(self, head: Head, base: int) -> Extractor:
         with self._database.reading() as connection:
             content = datasets.load(Snapshot(connection, head.id, base))
-        return build(content)
+        return build(content, self._encoder)
 
     def _edits(self, head: Head, after: int) -> list[edits.Edit]:
         with self._database.reading() as connection:

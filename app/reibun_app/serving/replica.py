@@ -105,7 +105,7 @@ class Replica:
             await asyncio.sleep(_WAIT_STEP)
 
     def _register(self, name: str) -> LiveProject:
-        self._projects[name] = LiveProject(self._database, name)
+        self._projects[name] = LiveProject(self._database, name, self._config.encoder)
         return self._projects[name]
 
     def _watch(self) -> None:

@@ -1,6 +1,6 @@
 """Stored examples."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from reibun.examples import Example, settle
 from reibun.tokens import words_of
 from reibun_app.errors import ConflictError, NotFoundError
+from reibun_app.storage.provenance import labelling_job
 from reibun_app.storage.schema import example_tags, examples
 from reibun_app.storage.versions import Changes, Condition, Draft, Snapshot, chunks, document_of
 
@@ -19,6 +20,8 @@ class Search:
     text: str | None = None
     intent: str | None = None
     label: str | None = None
+    machine_labelled: bool | None = None
+    job: str | None = None
 
 
 def load(snapshot: Snapshot) -> list[Example]:
@@ -30,6 +33,14 @@ def get(snapshot: Snapshot, example_id: str) -> Example:
     if document is None:
         raise NotFoundError(f"There is no example {example_id!r}. An example's id changes with its words.")
     return Example.model_validate_json(document)
+
+
+def find(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Example]:
+    """Those of these ids that are stored."""
+    documents = (
+        each for some in chunks(ids) for each in snapshot.documents(examples, examples.c.key.in_(some))
+    )
+    return {example.id: example for example in map(Example.model_validate_json, documents)}
 
 
 def page(snapshot: Snapshot, search: Search, *, offset: int, limit: int) -> tuple[list[Example], int]:
@@ -70,20 +81,29 @@ def remove(draft: Draft, example_id: str) -> None:
     draft.remove(examples, [example_id])
 
 
+def remove_found(draft: Draft, search: Search) -> Changes:
+    keys = draft.connection.scalars(draft.select(examples, "key").where(*_conditions(search))).all()
+    return draft.remove(examples, keys)
+
+
+def _has_tag(kind: str, *conditions: Condition) -> Condition:
+    return sa.exists().where(
+        example_tags.c.example_id == examples.c.id, example_tags.c.kind == kind, *conditions
+    )
+
+
 def _searchable(text: str) -> str:
     return " ".join(words_of(text))
 
 
 def _conditions(search: Search) -> list[Condition]:
     conditions: list[Condition] = [
-        sa.exists().where(
-            example_tags.c.example_id == examples.c.id,
-            example_tags.c.kind == kind,
-            example_tags.c.name == name,
-        )
-        for kind, name in (("intent", search.intent), ("label", search.label))
+        _has_tag(kind, example_tags.c.name == name)
+        for kind, name in (("intent", search.intent), ("label", search.label), ("job", search.job))
         if name is not None
     ]
+    if search.machine_labelled is not None:
+        conditions.append(_has_tag("job") if search.machine_labelled else ~_has_tag("job"))
     if search.text:
         conditions.append(examples.c.words.contains(_searchable(search.text), autoescape=True))
     return conditions
@@ -105,4 +125,5 @@ def _tag(draft: Draft, saved: Mapping[str, Example]) -> None:
 
 def _tags_of(example: Example) -> set[tuple[str, str]]:
     labels = {("label", span.label) for span in example.spans or ()}
-    return labels | {("intent", name) for name in example.intents or ()}
+    job = labelling_job(example)
+    return labels | ({("job", job)} if job else set()) | {("intent", name) for name in example.intents or ()}

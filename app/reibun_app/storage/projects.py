@@ -7,11 +7,11 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
 from reibun.settings import Settings
 from reibun_app.errors import NotFoundError
 from reibun_app.storage import schema
+from reibun_app.storage.database import upsert
 from reibun_app.storage.schema import projects, revisions
 from reibun_app.storage.versions import Changes, Draft, Snapshot, document_of
 
@@ -55,8 +55,8 @@ def head_of(connection: sa.Connection, name: str, *, lock: bool = False) -> Head
     return Head(*row)
 
 
-def latest(connection: sa.Connection, name: str) -> Snapshot:
-    head = head_of(connection, name)
+def latest(connection: sa.Connection, name: str, *, lock: bool = False) -> Snapshot:
+    head = head_of(connection, name, lock=lock)
     return Snapshot(connection, head.id, head.revision, is_latest=True)
 
 
@@ -76,9 +76,9 @@ def revising(connection: sa.Connection, name: str, action: str) -> Iterator[Draf
 
 def create(connection: sa.Connection, name: str) -> bool:
     """Make sure that a project exists, and say whether it is new."""
-    insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(projects)
     statement = (
-        insert.values(name=name, revision=0, base=0, deleted=False)
+        upsert(connection, projects)
+        .values(name=name, revision=0, base=0, deleted=False)
         .on_conflict_do_update(index_elements=["name"], set_={"deleted": False}, where=projects.c.deleted)
         .returning(projects.c.id)
     )
@@ -88,7 +88,7 @@ def create(connection: sa.Connection, name: str) -> bool:
 def delete(connection: sa.Connection, name: str) -> int:
     """Erase a project with its history, and return its last revision. The default one stays, empty."""
     head = head_of(connection, name, lock=True)
-    for table in (*schema.VERSIONED, revisions):
+    for table in (*schema.VERSIONED, revisions, schema.jobs, schema.corpora, schema.rejections):
         connection.execute(table.delete().where(table.c.project_id == head.id))
     _advance(connection, head, "delete", base=head.revision + 1)
     _update(connection, head, deleted=name != DEFAULT_PROJECT)

@@ -83,4 +83,79 @@ example_tags = sa.Table(
     sa.Column("kind", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, primary_key=True),
 )
-"""The intents and labels of each row of `examples`, to filter by."""
+"""The intents and labels of each row of `examples`, and the job that labelled it, to filter by."""
+
+
+def _owner(*, primary_key: bool = False) -> sa.Column[Any]:
+    return sa.Column("project_id", _ID, sa.ForeignKey("projects.id"), nullable=False, primary_key=primary_key)
+
+
+corpora = sa.Table(
+    "corpora",
+    metadata,
+    sa.Column("id", _ID, primary_key=True),
+    _owner(),
+    sa.Column("name", sa.Text),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Index("corpora_name", "project_id", "name", unique=True),
+)
+"""A corpus never changes. One without a name lasts only as long as an unfinished job reads it."""
+
+corpus_parts = sa.Table(
+    "corpus_parts",
+    metadata,
+    sa.Column("corpus_id", _ID, sa.ForeignKey("corpora.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("document", sa.Text, nullable=False),
+)
+"""A run of utterances, each as `[text, expected]`."""
+
+rejections = sa.Table(
+    "rejections",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("entity", sa.Text, nullable=False),
+    sa.Column("phrase", sa.Text, nullable=False),
+)
+"""Phrases that a person has said are not of a type."""
+
+UNFINISHED = ("queued", "running")
+"""The statuses of a job that has not ended."""
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("corpus_id", _ID),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("options", sa.Text, nullable=False),
+    sa.Column("progress", sa.Text, nullable=False),
+    sa.Column("error", sa.Text),
+    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("finished_at", sa.DateTime(timezone=True)),
+    sa.Index("jobs_status", "status"),
+)
+"""What was asked for, and how it stands. DBOS keeps only which steps are done, in tables of its own."""
+
+job_parts = sa.Table(
+    "job_parts",
+    metadata,
+    sa.Column("job_id", sa.Text, sa.ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("is_result", sa.Boolean, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+)
+"""What the steps of a job hand each other, and its results."""
+
+workers = sa.Table(
+    "workers",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("alive_until", sa.Double, nullable=False),
+)
+"""The processes that run jobs. The time is in seconds since 1970, by the database's clock."""
