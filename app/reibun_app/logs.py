@@ -1,7 +1,7 @@
 """Logging, to standard error. Utterances and keys stay out of it."""
 
 import traceback
-from logging import Formatter
+from logging import WARNING, Formatter, LogRecord
 from typing import Any
 
 
@@ -13,6 +13,13 @@ class DiscreetFormatter(Formatter):
         return "".join(traceback.format_tb(stack)) + f"{kind.__module__}.{kind.__qualname__}"
 
 
+def _shorten_warning(record: LogRecord) -> bool:
+    """While the database is away, DBOS warns of each retry with a whole stack."""
+    if record.levelno == WARNING:
+        record.msg, record.args, record.exc_info = record.getMessage().partition("\n")[0], None, None
+    return True
+
+
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -22,6 +29,11 @@ LOGGING: dict[str, Any] = {
     "loggers": {
         "reibun_app": {"level": "INFO"},
         # With a handler of ours, DBOS adds none of its own.
-        "dbos": {"handlers": ["stderr"], "level": "WARNING", "propagate": False},
+        "dbos": {
+            "handlers": ["stderr"],
+            "level": "WARNING",
+            "propagate": False,
+            "filters": [_shorten_warning],
+        },
     },
 }
