@@ -96,10 +96,10 @@ def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, lan
             labels.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), label)
     stored = set().union(*phrases.values())
     return [
-        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, ())
+        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, False, ())
         for kind, of_types in labels.items()
         for number, label in of_types.items()
         if len(of_types) == 1 and len(phrases.get(number, ())) < _FEW_PHRASES
-        for words in sample_phrases(kind, language)
+        for words in sample_phrases(kind, language, phrases.get(number, ()))
         if words not in stored
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.lattice import PHRASE
+from reibun.fragment.memory import NEGATED
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
@@ -13,13 +14,14 @@ from reibun.fragment.weights import HIDDEN_WEIGHTS, OUTPUT_WEIGHTS
 from reibun.jit import Doubles, leaf
 from reibun.speech import Cue
 
-_ASIDE = int(Cue.ASIDE)
+_ASIDE, _NEGATOR = int(Cue.ASIDE | Cue.IDIOM), int(Cue.NEGATOR)
 _SUSPICION = 0.15
 """How much off-topic input is expected, for each utterance that is in scope."""
 _SUSPICION_WITH_NEGATIVES = 0.6
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.03
-_MOST_UNSEEN = 0.5
+_MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.35
+_LEFT_BY_NEGATION = 0.65
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -43,6 +45,8 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     suspicion = _SUSPICION_WITH_NEGATIVES if has_negatives else _SUSPICION
     if suspicion * off_topic > right + wrong or (verdict.passage.roles & _ASIDE and _is_aside(verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
+    if verdict.passage.roles & _NEGATOR and _is_ruled_out(reader, verdict):
+        return None
     intents = {
         inventory.group_names[best.group]: round(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic), 4)
     }
@@ -104,15 +108,36 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
 
 
+def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
+    """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`.
+
+    An intent whose own examples negate something is trusted to know better.
+    """
+    passage, best = verdict.passage, verdict.candidates[0]
+    if reader.model.negating[best.group]:
+        return False
+    in_phrases = {
+        at
+        for step in verdict.steps
+        if step.move == PHRASE and step.reading == 0
+        for at in range(step.first, step.last)
+    }
+    negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
+    if not negated or not negated.isdisjoint(in_phrases):
+        return False
+    rest = reader.subset(passage, [at for at in range(len(passage.words)) if at not in negated])
+    return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
+
+
 def _is_aside(verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, in words that the intent's examples don't have."""
     passage = verdict.passage
-    asides = sum(last - first for first, last, roles in passage.cues if roles & _ASIDE)
-    return (
-        3 * asides >= len(passage.words)
-        and not verdict.mentions
-        and verdict.candidates[0].unseen > _MOST_UNSEEN
+    asides, idioms = (
+        sum(last - first for first, last, roles in passage.cues if roles & role)
+        for role in (Cue.ASIDE, Cue.IDIOM)
     )
+    is_mostly = 3 * asides >= len(passage.words) or idioms == len(passage.words)
+    return is_mostly and not verdict.mentions and verdict.candidates[0].unseen > _MOST_UNSEEN_IN_ASIDE
 
 
 @leaf

@@ -19,7 +19,7 @@ from reibun.tokens import Tokens, Words
 Marked = tuple[int, int, int]
 """The first and last word of a phrase, and its label."""
 UNKNOWN_LABEL = -1
-_PREFERENCE = int(Cue.PREFERENCE)
+_PREFERENCE, _NEGATOR = int(Cue.PREFERENCE), int(Cue.NEGATOR)
 
 
 class Lesson(NamedTuple):
@@ -32,6 +32,7 @@ class Lesson(NamedTuple):
     hints: list[Hint]
     question: int
     whole: bool
+    negates: bool
     after_preference: tuple[str, ...]
     """The labels of the phrases that follow "instead of"."""
 
@@ -63,6 +64,7 @@ def lesson_of(
         for first, _, label in spans
         if label >= 0 and 0 <= first - end <= 2
     )
+    negates = bool(passage.roles & _NEGATOR)
     whole = example.annotated is None and (example.spans is not None or gaps is not None)
     groups, question = inventory.groups_of(example), question_symbol(example.expected)
     return Lesson(
@@ -73,6 +75,7 @@ def lesson_of(
         within(passage, hints),
         question,
         whole,
+        negates,
         after_preference,
     )
 

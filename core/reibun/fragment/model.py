@@ -25,9 +25,10 @@ from reibun.fragment.read import Arrays
 from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.table import Table
 from reibun.fragment.vote import Vote
-from reibun.fragment.voters import twins_of, voters_among
+from reibun.fragment.voters import companions_of, voters_among
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Floats
+from reibun.lexicon import lexicon_for
 from reibun.phrases import PhraseBook
 from reibun.settings import Settings
 from reibun.speech import cue_finder_for
@@ -79,10 +80,12 @@ class Model:
         self.calibration = calibrated(trials)
         self._arrays: Arrays | None = None
         self._piece_index: PieceIndex | None = None
-        self.marked_after_preference = Counter(
-            label for lesson in lessons for label in lesson.after_preference
-        )
+        self.marked_after_preference: Counter[str] = Counter()
         """How often the examples mark each label after "instead of"."""
+        self.negating: Counter[int] = Counter()
+        """How many examples of each group hold a negator."""
+        for lesson in lessons:
+            self._count_cues(lesson, 1)
         self.set_thesaurus(thesaurus)
 
     def arrays(self) -> Arrays:
@@ -113,14 +116,17 @@ class Model:
             self.vote.add(example.id, arrays, groups, self.vocabulary.arrays, self.meanings([example.text]))
 
     def remove(self, example: Example) -> None:
-        lesson, twin = self.lessons.pop(example.id), self._twins.pop(example.id, None)
+        lesson = self.lessons.pop(example.id)
         self._edit(lesson, -1)
         if self._piece_index:
             self._piece_index.remove(example.id)
-        voting = [lesson, twin] if twin else [lesson]
+        voting = [lesson, *self._companions.pop(example.id, ())]
         arrays = packed(voting, self.vocabulary)
         self.vote.remove(
-            example.id, arrays, self.vocabulary.arrays, self.meanings([example.text] * len(voting))
+            example.id,
+            arrays,
+            self.vocabulary.arrays,
+            self.meanings([_text_of(each, example.text) for each in voting]),
         )
         self.inventory.count([example], -1)
 
@@ -129,10 +135,15 @@ class Model:
         arrays = packed([lesson], self.vocabulary)
         self._count(arrays, change)
         self.stand_ins.count([lesson.words], change)
-        for label in lesson.after_preference:
-            self.marked_after_preference[label] += change
+        self._count_cues(lesson, change)
         self._arrays = None
         return arrays
+
+    def _count_cues(self, lesson: Lesson, change: int) -> None:
+        for label in lesson.after_preference:
+            self.marked_after_preference[label] += change
+        for group in lesson.groups if lesson.negates else ():
+            self.negating[group] += change
 
     def _lesson_of(self, example: Example) -> Lesson:
         tokens = example.tokens()
@@ -160,10 +171,13 @@ class Model:
 
     def _fit_vote(self, examples: Sequence[Example]) -> Vote:
         voters = voters_among(self.lessons)
-        self._twins = twins_of(voters, self.lessons)
-        ids, texts = [*voters, *self._twins], {example.id: example.text for example in examples}
-        lessons = packed([*(self.lessons[key] for key in voters), *self._twins.values()], self.vocabulary)
-        meanings = self.meanings([texts[key] for key in ids])
+        self._companions = companions_of(voters, self.lessons, lexicon_for(self._language))
+        voting = [
+            (key, lesson) for key in voters for lesson in (self.lessons[key], *self._companions.get(key, ()))
+        ]
+        ids, texts = [key for key, _ in voting], {example.id: example.text for example in examples}
+        lessons = packed([lesson for _, lesson in voting], self.vocabulary)
+        meanings = self.meanings([_text_of(lesson, texts[key]) for key, lesson in voting])
         return Vote(ids, lessons, len(self.inventory.group_names), self.vocabulary.arrays, meanings)
 
     def _memory(self) -> Memory:
@@ -177,3 +191,8 @@ class Model:
             reference.bands,
             self._prices,
         )
+
+
+def _text_of(lesson: Lesson, example_text: str) -> str:
+    """What a sentence encoder is to read. A twin means what its example does, and a decoy doesn't."""
+    return example_text if lesson.groups else " ".join(lesson.words)

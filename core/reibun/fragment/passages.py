@@ -65,8 +65,10 @@ class Passage(NamedTuple):
 
     def _flag_cues(self, flags: list[int]) -> None:
         for first, last, roles in self.cues:
-            # One excluding word may well be part of a title.
-            is_no_phrase = bool(roles & _NO_PHRASE or (roles & _EXCLUSION and last - first > 1))
+            # "No" excludes too, but is often part of a name.
+            is_no_phrase = bool(
+                roles & _NO_PHRASE or (roles & _EXCLUSION and not roles & Cue.WEAK_CORRECTION)
+            )
             for at in range(first, last):
                 flags[at] |= MUTED * bool(roles & _IDIOM) | NO_PHRASE * is_no_phrase
             if roles & _NEGATOR:

@@ -17,13 +17,13 @@ class Prices:
     pool_share: float = 0.075
     """Of a symbol that is new to an intent, the share that comes from the other intents."""
     label_share: float = 0.3
-    label_boost: float = 1.7
+    label_bonus: float = 0.5
     substitution_share: float = 0.15
     asked_first_share: float = 0.4
     asked_later_share: float = 0.03
 
     new_beside_answer: float = 0.25
-    """After a question, a word that no example has is more likely part of the answer."""
+    """When a name was asked for, a word that no example has is more likely part of the answer."""
 
     new_word_scale: float = 0.04
     flat_share: float = 0.15
@@ -55,7 +55,7 @@ class Prices:
     vote_weight: float = 60.0
     vote_margin: float = 0.2
     """Intents whose vote is further than this behind the best aren't searched."""
-    beam: float = 12.0
+    beam: float = 10.0
 
     def record(self, settings: Settings) -> Any:
         """The constants and a project's penalties, as kernels read them."""

@@ -151,7 +151,7 @@ def _measure_coverage(memory: Memory, utterance: Utterance, lattice: Lattice, ca
         arc = lattice.arcs[lattice.nodes[index]["best"]]
         for at in range(arc["origin"] // WIDTH, min(index // WIDTH, len(utterance.tokens))):
             token = utterance.tokens[at]
-            weight = utterance.facts[token["row"]]["telling"] ** 4
+            weight = utterance.facts[token["row"]]["telling"]
             whole += weight
             if arc["move"] == PHRASE:
                 candidate[NEW_PHRASES] += weight * (arc["source"] == NEW)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reibun.alignment import Mention
+from reibun.fragment.cuts import bare_cut
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
 from reibun.fragment.inventory import NO_INTENT, SPARE_LABELS
 from reibun.fragment.lattice import PHRASE, SKIP, WITHDRAW
@@ -74,12 +75,16 @@ class Reader:
 
     def votes(self, passage: Passage) -> Floats:
         """The votes alone, which are much quicker than a reading."""
-        arrays, meant = (
-            self.model.arrays(),
-            as_meant(self._array(passage), as_array(within(passage, self._hints))),
-        )
+        arrays, meant = self.model.arrays(), self._array(passage)
+        if self._hints:
+            meant = as_meant(meant, as_array(within(passage, self._hints)))
         votes, _ = votes_for(arrays.ballot, arrays.words, meant, self._question, self._meaning(passage))
         return votes + self.leanings
+
+    def bare_cut(self, passage: Passage) -> tuple[int, float]:
+        """Both sides are given the meaning of the whole, since an encoder is too slow to ask for each."""
+        arrays = self.model.arrays()
+        return bare_cut(arrays, self._array(passage), self._question, self.leanings, self._meaning(passage))
 
     def _read_once(self, passage: Passage, *, fluent: bool) -> Verdict:
         hints: list[Hint] = within(passage, self._hints) + cue_hints(passage)

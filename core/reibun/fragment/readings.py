@@ -15,7 +15,7 @@ from reibun.jit import Doubles, Ints, inline, kernel
 
 MOST_READINGS = 16
 _MARGIN = 16.0
-_LINKS_PER_POSITION = 192
+_LINKS_PER_POSITION = 96
 
 _LINK = np.dtype(
     [

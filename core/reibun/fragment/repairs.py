@@ -5,6 +5,7 @@ from typing import NamedTuple
 from reibun.fragment.lattice import PHRASE, SKIP, WITHDRAW
 from reibun.fragment.passages import Passage
 from reibun.fragment.steps import PathStep
+from reibun.tokens import Words
 
 
 class Repair(NamedTuple):
@@ -29,9 +30,14 @@ def first_repair(passage: Passage, steps: list[PathStep]) -> Repair:
     if restated:
         # "To Oslo on Monday, no, Rome": what followed the corrected phrase stands, unless it is said again.
         old, new = restated[-1]
-        if passage.words[old.last] not in passage.words[new.last : new.last + 1]:
-            order = [*range(start), *range(resumed, new.last), *range(old.last, cue), *range(new.last, count)]
-            pairs = [pair for pair in pairs if pair[0].first <= old.first]
+        kept = [pair for pair in pairs if pair[0].first > old.first]
+        again = _shared_length(
+            passage.words[old.last : kept[0][0].first if kept else cue], passage.words[new.last :]
+        )
+        if kept or not again:
+            end = new.last + again
+            order = [*range(start), *range(resumed, end), *range(old.last + again, cue), *range(end, count)]
+            pairs = pairs[: len(pairs) - len(kept)]
     return Repair([at for at in order if at not in skipped], pairs)
 
 
@@ -44,3 +50,10 @@ def _restatements(said: list[PathStep], after: list[PathStep]) -> list[tuple[Pat
         again = again[again.index(new) + 1 :] if new else again
         pairs.append((old, new))
     return pairs
+
+
+def _shared_length(one: Words, other: Words) -> int:
+    return next(
+        (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]),
+        min(len(one), len(other)),
+    )

@@ -53,10 +53,12 @@ from reibun.fragment.utterance import (
     stands_in,
 )
 from reibun.fragment.words import NEAR_WORDS, PUNCTUATION, Records
-from reibun.jit import inline, kernel, leaf
+from reibun.jit import Doubles, inline, kernel, leaf
 
 _END_AS_NEW = 1e-3
 _NEVER_AS_NEW = 1e-12
+_WELL_KNOWN = 0.003
+"""A word that is this likely in an intent isn't tried as a near word."""
 _FEW_EXAMPLES = 30
 """An intent with fewer examples than this may have new phrases of any label."""
 
@@ -77,6 +79,8 @@ class _Search(NamedTuple):
     lattice: Lattice
     group: int
     labels: Records
+    entries: Doubles
+    """(position, label): a lower bound on the cost of starting a phrase there."""
 
 
 @kernel
@@ -84,7 +88,8 @@ def search(memory: Memory, utterance: Utterance, costs: PhraseCosts, group: int,
     """Fill a lattice. A `fluent` utterance is known to have no disfluency left."""
     count = len(utterance.tokens)
     lattice = new_lattice(count, memory.prices["beam"])
-    state = _Search(memory, lattice, group, np.zeros(len(memory.labels), _CHOICE))
+    labels = np.zeros(len(memory.labels), _CHOICE)
+    state = _Search(memory, lattice, group, labels, np.full((count, len(labels)), -np.inf))
     _choose_labels(state, utterance, costs)
     start = lattice.nodes[0]
     start["cost"], start["before"], start["previous"], start["owed"] = (
@@ -133,24 +138,26 @@ def _label_as_new(state: _Search, marked: bool) -> float:
 
 
 @leaf
-def _offer_symbol(state: _Search, first: int, last: int, coming: Alone, move: Move, least: float) -> None:
-    """Emit a symbol from each node at `first`, with a probability of at least `least`."""
+def _offer_symbol(state: _Search, first: int, last: int, coming: Alone, move: Move, least: float) -> float:
+    """Emit a symbol from each node at `first`, with a probability of at least `least`.
+
+    Return a lower bound on the cost of any path up to and including the symbol, but without `move`.
+    """
     memory, lattice, symbol = state.memory, state.lattice, coming.symbol
+    bound = np.inf
     for index in nodes_at(lattice, first):
         node = lattice.nodes[index]
         if node["cost"] + move.cost >= lattice.limits[last]:
-            break
+            return float(min(bound, node["cost"]))
         if node["owed"] != NO_SYMBOL and node["owed"] != symbol:
             continue
         cost, deleted = _symbol_cost(state, node, coming, least)
+        bound = min(bound, node["cost"] + cost)
         if node["cost"] + move.cost + cost < lattice.limits[last]:
-            before = (
-                node["previous"]
-                if not deleted and is_context(memory, node["previous"], symbol)
-                else NO_SYMBOL
-            )
+            follows = not deleted and is_context(memory, node["previous"], symbol)
             priced = Move(move.kind, move.cost + cost, move.what, move.source, move.cost, deleted)
-            offer(lattice, index, last, before, symbol, NO_SYMBOL, priced)
+            offer(lattice, index, last, node["previous"] if follows else NO_SYMBOL, symbol, NO_SYMBOL, priced)
+    return bound
 
 
 @inline
@@ -178,7 +185,7 @@ def _offer_word(state: _Search, utterance: Utterance, last: int) -> None:
     word = utterance.facts[token["row"]]
     itself = alone(memory, state.group, token["symbol"], token["as_carrier"])
     _offer_symbol(state, last - 1, last, itself, move_of(MATCH, 0.0, 0), 0.0)
-    for place in range(NEAR_WORDS):
+    for place in range(NEAR_WORDS if itself.own < _WELL_KNOWN else 0):
         near = utterance.facts[word["near"][place]]
         if word["near_odds"][place] > 0 and not (word["in_thesaurus"] and near["in_thesaurus"]):
             share = memory.prices["substitution_share"] * token["background"] * word["near_odds"][place]
@@ -229,10 +236,14 @@ def _offer_stand_ins(state: _Search, utterance: Utterance, last: int) -> None:
 
 @inline
 def _offer_phrase(state: _Search, first: int, last: int, label: int, source: int, cost: float) -> None:
-    choice, prices = state.labels[label], state.memory.prices
-    coming = Alone(FIRST_LABEL + label, choice["pooled"], choice["own"])
-    move = Move(PHRASE, cost - np.log(prices["label_boost"]), label, source, 0.0, False)
-    _offer_symbol(state, first, last, coming, move, prices["asked_later_share"] if choice["asked"] else 0.0)
+    prices = state.memory.prices
+    cost -= prices["label_bonus"]
+    floor = max(state.lattice.nodes[first * WIDTH]["cost"], state.entries[first, label])
+    if floor + cost < state.lattice.limits[last]:
+        choice, move = state.labels[label], Move(PHRASE, cost, label, source, 0.0, False)
+        coming = Alone(FIRST_LABEL + label, choice["pooled"], choice["own"])
+        least = prices["asked_later_share"] if choice["asked"] else 0.0
+        state.entries[first, label] = max(floor, _offer_symbol(state, first, last, coming, move, least))
 
 
 @leaf
@@ -248,17 +259,12 @@ def _offer_new_phrases(state: _Search, costs: PhraseCosts, last: int) -> None:
     for label in range(len(state.labels)):
         type_index = state.memory.labels[label]["type"]
         for first in range(last - 1, -1, -1) if state.labels[label]["takes_new"] else range(0):
-            floor = lattice.nodes[first * WIDTH]["cost"]
-            inside = costs.wording[type_index, last - 1, RUNNING] - costs.wording[type_index, first, RUNNING]
-            # Tokens after `first` alone already cost more than the beam allows, even from the next position.
-            if (
-                first + 1 < last
-                and lattice.nodes[(first + 1) * WIDTH]["cost"] + inside > lattice.limits[last] + 4
-            ):
+            running = costs.wording[type_index, :, RUNNING]
+            # Once the words after the first cost more than the beam allows, a longer phrase will too.
+            rest = lattice.nodes[(first + 1) * WIDTH]["cost"] + running[last - 1] - running[first]
+            if first + 1 < last and rest > lattice.limits[last]:
                 break
-            cost = new_phrase_cost(costs, type_index, first, last)
-            if floor + cost < lattice.limits[last]:
-                _offer_phrase(state, first, last, label, NEW, cost)
+            _offer_phrase(state, first, last, label, NEW, new_phrase_cost(costs, type_index, first, last))
 
 
 @leaf

@@ -62,7 +62,7 @@ def look_up_context(memory: Memory, group: int, node: Any) -> None:
     node["own_triple_sums"] = get(counts, node["own_triple_key"]) if before else 0
 
 
-@leaf
+@inline
 def following(memory: Memory, group: int, node: Any, coming: Alone) -> float:
     """The probability of a symbol after a node's last two."""
     counts, discount, symbol = memory.counts, UNIT * memory.prices["run_discount"], coming.symbol

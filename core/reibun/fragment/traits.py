@@ -10,10 +10,22 @@ import numpy as np
 
 from reibun.fragment.counting import bag_key, run_key
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
-from reibun.fragment.memory import CASE_BITS, END, FAMILIES, FIRST_LABEL, GLUED, POOL, START, USES, Memory
+from reibun.fragment.memory import (
+    CAPITAL,
+    CASE_BITS,
+    END,
+    FAMILIES,
+    FIRST_LABEL,
+    GLUED,
+    LENGTHS,
+    POOL,
+    START,
+    USES,
+    Memory,
+)
 from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
 from reibun.fragment.readings import Readings
-from reibun.fragment.table import get, mix
+from reibun.fragment.table import distinct, get, mix
 from reibun.fragment.utterance import ASKED, Utterance, has_hint
 from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
@@ -46,8 +58,13 @@ from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
     ANSWERED,
     INSERTIONS,
     SUBSTITUTIONS,
+    UNSEEN_LENGTHS,
+    CAPITALS_INSIDE,
+    LIKE_NAMES_INSIDE,
+    ALL_COMMON_PHRASES,
+    STORED_CARRIER_WORDS,
     MEASURES,
-) = range(28)
+) = range(33)
 
 DETAILS = 48
 """The most details of a span or a reading."""
@@ -146,13 +163,38 @@ def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Flo
     measures[ASKED_LABELS] = has_hint(utterance.hints, ASKED, mark["label"])
     for beside in (first - 1, last):
         measures[UNSEEN_NEIGHBOURS] += 0 <= beside < len(tokens) and tokens[beside]["carried"] == 0
-    for at in range(first, last) if source == NEW else range(0):
+    if source == NEW:
+        _measure_wording(memory, utterance, mark, measures)
+    elif source == STORED:
+        measures[STORED_CARRIER_WORDS] = _use_as_carrier(utterance, first, last)
+
+
+@inline
+def _use_as_carrier(utterance: Utterance, first: int, last: int) -> float:
+    least = np.inf
+    for token in utterance.tokens[first:last]:
+        least = min(least, token["carried"])
+    return float(0.5 * np.log(1 + least))
+
+
+@leaf
+def _measure_wording(memory: Memory, utterance: Utterance, mark: Any, measures: Floats) -> None:
+    """Of a new phrase."""
+    tokens, first, last = utterance.tokens, mark["first"], mark["last"]
+    kind = memory.types[memory.labels[mark["label"]]["type"]]
+    if not kind["lengths"][min(last - first, LENGTHS) - 1]:
+        measures[UNSEEN_LENGTHS] = 0.5 * np.log(1 + distinct(kind["phrases"]))
+    measures[ALL_COMMON_PHRASES] = 1
+    for at in range(first, last):
         word, carried = _word(utterance, at), tokens[at]["carried"]
         familiar = (
             get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], FAMILIES, word["family"])) > 0
         )
         common, is_carrier = not familiar and word["band"] >= COMMON, not familiar and carried > 0
         measures[NEW_PHRASE_WORDS] += 0.5
+        measures[ALL_COMMON_PHRASES] *= word["band"] >= COMMON and word["family_share"] == 1
+        measures[CAPITALS_INSIDE] += tokens[at]["flags"] & CASE_BITS == CAPITAL
+        measures[LIKE_NAMES_INSIDE] += not familiar and word["band"] % 2
         measures[FAMILIAR_WORDS_INSIDE] += familiar
         measures[CARRIER_WORDS_INSIDE] += is_carrier
         measures[UNSEEN_WORDS_INSIDE] += not familiar and not carried

@@ -8,7 +8,7 @@ from reibun.fragment.counting import bag_key
 from reibun.fragment.likeness import CARRIER_BAG, Anchors, compare
 from reibun.fragment.memory import ALL_WORDS, CARRIER, FLAGS, NO_PHRASE, ROW, Memory
 from reibun.fragment.table import distinct, get
-from reibun.fragment.words import Records, WordArrays
+from reibun.fragment.words import CLASSED, DIGITS, LETTER, Records, WordArrays
 from reibun.jit import Floats, Ints, inline, kernel, leaf
 
 # The columns of a hint, and its kinds.
@@ -53,9 +53,9 @@ def hear(
     memory: Memory, words: WordArrays, anchors: Anchors, passage: Ints, hints: Ints, question: int
 ) -> Utterance:
     tokens = np.zeros(len(passage), TOKEN)
-    is_asked = False
+    wants_name = False
     for hint in hints:
-        is_asked |= hint[KIND] == ASKED
+        wants_name |= hint[KIND] == ASKED and _is_name(memory, hint[VALUE])
     for at in range(len(passage)):
         token, word = tokens[at], words.facts[passage[at, ROW]]
         if not word["compared"]:
@@ -65,10 +65,18 @@ def hear(
         token["carried"] = get(memory.counts, bag_key(CARRIER, ALL_WORDS, word["symbol"]))
         odds = memory.prices["flat_share"] + words.likeness[token["row"], CARRIER_BAG]
         token["as_carrier"] = token["background"] * odds * form_odds(memory, CARRIER, word)
-        if is_asked and not token["flags"] & NO_PHRASE:
+        if wants_name and not token["flags"] & NO_PHRASE:
             token["as_carrier"] *= memory.prices["new_beside_answer"]
     _note_kin(tokens, hints, words.facts)
     return Utterance(tokens, hints, question, words.facts, words.likeness)
+
+
+@inline
+def _is_name(memory: Memory, label: int) -> bool:
+    """Whether a label's phrases are mostly ordinary words, and not numbers, months and the like."""
+    kind = memory.types[memory.labels[label]["type"]]
+    values = kind["shapes"][DIGITS:LETTER].sum() + kind["shapes"][CLASSED:].sum()
+    return bool(3 * values < distinct(kind["bags"][ALL_WORDS]))
 
 
 @inline

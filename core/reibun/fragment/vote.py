@@ -62,7 +62,9 @@ class Vote:
         late = set(sorted(set(ids))[_LATE_ONE_IN - 1 :: _LATE_ONE_IN][:_MOST_LATE])
         is_late, everyone = np.array([key in late for key in ids], bool), np.arange(len(ids), dtype=np.int32)
         fit(everyone[~is_late], _EARLY_ROUNDS)
-        best_votes = _best_votes(self.ballot, encoded, everyone[is_late])
+        best_votes = _best_votes(
+            self.ballot, encoded, everyone[is_late & (np.diff(lessons.group_bounds) > 0)]
+        )
         self.typical = float(
             (best_votes.sum() + _PRIOR_COUNT * _PRIOR_VOTE) / (len(best_votes) + _PRIOR_COUNT)
         )

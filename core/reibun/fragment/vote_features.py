@@ -46,10 +46,9 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
     found = np.empty(_KEYS_PER_TOKEN * len(passage) + 1, _FEATURE)
     size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
     before = previous = _EDGE
-    previous_telling = 0.0
     for token in passage:
         word, strength = facts[token[ROW]], 1.0
-        single = word["telling"] * (_UNDER_NEGATION if token[FLAGS] & MUTED else 1.0)
+        single = _UNDER_NEGATION if token[FLAGS] & MUTED else 1.0
         if (
             word["shape"] == PUNCTUATION
             and word["length"] == 1
@@ -62,17 +61,11 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
             size = _note(found, size, _NEGATION, _QUESTION, 2.0)
             strength = _UNDER_NEGATION
         size = _note(found, size, word["symbol"], _WORDS, strength * single)
-        size = _note(
-            found,
-            size,
-            mix(previous, word["symbol"]),
-            _WORDS,
-            strength * max(word["telling"], previous_telling),
-        )
+        size = _note(found, size, mix(previous, word["symbol"]), _WORDS, strength)
         if word["unspaced"]:
             size = _note(found, size, mix(mix(before, previous), word["symbol"]), _LETTERS, strength)
         size = _note_letters(found, size, word, strength * single)
-        before, previous, previous_telling = previous, word["symbol"], word["telling"]
+        before, previous = previous, word["symbol"]
     return found[: _drop_repeats(found[:size], np.zeros((2 << int(np.log2(size + 1) + 1)) + 1, np.int64))]
 
 

@@ -44,7 +44,7 @@ WORD = np.dtype(
         ("suffix", np.int64),
         ("background", np.float64),  # how likely the word is as a new word of no particular kind
         ("weight", np.float32),
-        ("telling", np.float32),  # from about a third for the commonest words to 1
+        ("telling", np.float32),  # from nearly 0 for the commonest words to 1
         ("shape", np.int16),
         ("band", np.int16),  # of frequency, and whether the word looks like a name
         ("length", np.int16),
@@ -130,7 +130,7 @@ def describe(words: list[str], language: str) -> tuple[Records, Bytes]:
     facts["suffix"] = [symbol_of(word[-3:]) for word in words]
     facts["background"] = frequencies**0.75
     facts["weight"] = embedding.weights
-    facts["telling"] = np.minimum(-np.log(frequencies) / 9, 1)
+    facts["telling"] = np.minimum(-np.log(frequencies) / 9, 1) ** 4
     facts["shape"] = shapes
     facts["band"] = 2 * np.searchsorted(_BAND_EDGES, frequencies) + (embedding.name_likeness > 0)
     facts["length"] = [min(len(word), SPELLED_LETTERS) for word in words]

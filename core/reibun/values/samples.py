@@ -1,5 +1,7 @@
 """Phrases that show how dates, times and the like are said, for types whose examples are too few to."""
 
+from collections.abc import Iterable
+
 from reibun.entities import Kind
 from reibun.tokens import Words, words_of
 
@@ -29,6 +31,11 @@ _SAMPLES: dict[str, dict[Kind, str]] = {
 }
 
 
-def sample_phrases(kind: Kind, language: str) -> list[Words]:
+_ARTICLES = ("the",)
+
+
+def sample_phrases(kind: Kind, language: str, stored: Iterable[Words]) -> list[Words]:
+    """They start with an article only if one of a type's `stored` phrases does."""
     phrases = _SAMPLES.get(language, {}).get(kind)
-    return [words_of(phrase) for phrase in phrases.split("|")] if phrases else []
+    unused = set(_ARTICLES) - {words[0] for words in stored}
+    return [words[words[0] in unused :] for words in map(words_of, phrases.split("|"))] if phrases else []
