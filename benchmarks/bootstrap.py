@@ -35,7 +35,7 @@ def print_row(name: str, figures: np.ndarray) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=("guarded", "classic"))
-    parser.add_argument("--thresholds", type=float, nargs="+", default=(0.3, 0.26, 0.23, 0.2, 0.17))
+    parser.add_argument("--thresholds", type=float, nargs="+", default=(0.3, 0.26, 0.23, 0.2))
     parser.add_argument("--first-draw", type=int, default=0, help="Three draws of seeds are averaged.")
     options = parser.parse_args()
     draws = range(options.first_draw, options.first_draw + 3)

@@ -154,29 +154,54 @@ class Pupil(Guarded):
         return 1.0 * truth
 
 
-def refilled(labelled: list[Row], draw: int) -> list[Row]:
-    """The rows with each type cut down to its commonest phrases, which then recur as they do in real logs."""
+def refilled(labelled: list[Row], draw: int, *, mixed: bool = False) -> list[Row]:
+    """The rows with each type cut down to its commonest phrases, which then recur as they do in real logs.
+
+    If `mixed`, types share their slots in pairs, as cities and countries do, and only meaning parts them.
+    """
     chance, phrases = random.Random(draw), defaultdict(Counter)
     for row in labelled:
         for span in row["spans"]:
             phrases[type_of(span["label"])][row["text"][span["start"] : span["end"]]] += 1
     kept = {
-        name: [phrase for phrase, _ in counts.most_common(chance.choice((8, 15, 30, 60)))]
+        name: [
+            phrase for phrase, _ in counts.most_common(chance.choice((60, 200) if mixed else (8, 15, 30, 60)))
+        ]
         for name, counts in phrases.items()
     }
+    by_count = sorted(phrases, key=lambda name: -phrases[name].total())
+    partners = {name: by_count[min(rank ^ 1, len(by_count) - 1)] for rank, name in enumerate(by_count)}
     result = []
     for row in labelled:
         text, spans, done = "", [], 0
         for span in row["spans"]:
             if span["start"] >= done:
-                values = kept[type_of(span["label"])]
+                name = type_of(span["label"])
+                name = partners[name] if mixed and chance.random() < 0.5 else name
+                values = kept[name]
                 phrase = row["text"][span["start"] : span["end"]]
                 if phrase not in values:
                     (phrase,) = chance.choices(values, [1 / (rank + 2) for rank in range(len(values))])
                 text += row["text"][done : span["start"]] + phrase
-                spans.append(span | {"start": len(text) - len(phrase), "end": len(text)})
+                spans.append(span | {"start": len(text) - len(phrase), "end": len(text), "label": name})
                 done = span["end"]
         result.append(row | {"text": text + row["text"][done:], "spans": spans})
+    return result
+
+
+def with_answers(labelled: list[Row], draw: int) -> list[Row]:
+    """Few sets have questions, so some phrases become bare answers, and some short lines non-answers."""
+    chance, result = random.Random(draw), []
+    short = sorted(labelled, key=lambda row: len(row["text"]))[: len(labelled) // 10]
+    # A question may be named after its type, or not.
+    suffixes = defaultdict(lambda: chance.choice(("", "", "?")))
+    for row in labelled:
+        if row["spans"] and chance.random() < 0.2:
+            span = chance.choice(row["spans"])
+            text, asked = row["text"][span["start"] : span["end"]], span["label"] + suffixes[span["label"]]
+            answer = {"text": text, "spans": [span | {"start": 0, "end": len(text)}]}
+            row = (answer if chance.random() < 0.8 else chance.choice(short)) | {"expected": [asked]}
+        result.append(row)
     return result
 
 
@@ -197,6 +222,9 @@ def tasks() -> Iterator[Task]:
         for subject, count in subjects.most_common(SUBJECTS.get(set_name, 0)):
             alone = [row for row in labelled if subject_of(row) == subject]
             variants[subject] = refilled(alone, count)
+        if set_name in SUBJECTS:
+            variants["mixed"] = refilled(labelled, 3, mixed=True)
+            variants["with answers"] = with_answers(short, 4)
         for variant, sample in variants.items():
             data = LabelledSet(sample, language_of(set_name))
             for name, phrases in sorted(data.phrases.items()):
@@ -208,7 +236,7 @@ def tasks() -> Iterator[Task]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hold-out", action="store_true", help="Leave out a quarter of the types.")
-    parser.add_argument("--draws", type=int, default=5)
+    parser.add_argument("--draws", type=int, default=4)
     options = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn")
     chosen = [task for task in tasks() if not (options.hold_out and task.is_held_out)]
@@ -220,8 +248,8 @@ def main() -> None:
         weights = {name: lessons[name].fit() for name in lessons}
         for pupil in pupils.values():
             pupil.judge = Judge(**weights["phrase"])
-        WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
         print(f"Fitted to {draw + 1} runs of each of {len(chosen)} tasks.", flush=True)
+    WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

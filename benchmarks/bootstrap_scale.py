@@ -98,7 +98,8 @@ def measure(path: Path, workers: int) -> str:
             state = pools[0].submit(_advance, path, state, on_all(_search, path, state)).result()
         distinct, memory = max(on_all(_finish, path, state))
         seconds = time.perf_counter() - began
-    return f"{distinct:,} | {workers} | {state.round} | {sum(state.sizes.values()):,} | {seconds:.1f} | {memory:.2f}"
+    added = sum(state.sizes.values())
+    return f"{distinct:,} | {workers} | {state.round} | {added:,} | {seconds:.1f} | {memory:.2f}"
 
 
 def _warm_up(shard: int, shards: int) -> None:

@@ -2,10 +2,9 @@
 
 import random
 
-CITIES = "denver, boston, chicago, seattle, dallas, miami, houston, atlanta, new york, san francisco".split(
-    ", "
-)
-DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+CITIES = ["denver", "boston", "chicago", "seattle", "dallas", "miami", "houston", "atlanta"]
+CITIES += ["new york", "san francisco"]
+DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 AIRLINES = ["delta", "lufthansa", "qantas", "united airlines"]
 SEEDS = {"city": ["denver", "boston", "new york"], "day": ["monday", "friday"]}
 

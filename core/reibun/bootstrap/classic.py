@@ -45,7 +45,7 @@ class Classic:
         mine, totals = new[shard::shards], np.empty((0, 3), np.int64)
         for at in range(0, len(mine), _BATCH):
             totals = self._summed(np.concatenate([totals, *map(self._means, mine[at : at + _BATCH])]))
-        return list(map(tuple, totals.tolist()))
+        return [(start, length, points) for start, length, points in totals.tolist()]
 
     def propose(self, state: State, name: str, findings: list[Finding]) -> TypeState:
         """Add the candidates whose score by equation 6 passes the threshold."""

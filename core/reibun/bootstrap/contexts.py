@@ -17,6 +17,7 @@ from reibun.values import WORD_CLASSES, word_class
 _NUMERAL = WORD_CLASSES
 _RAREST = 1e-8
 _DOUBT = 0.2
+_LEAST_LIFT = -4.0
 
 
 class Side(NamedTuple):
@@ -89,7 +90,9 @@ class Contexts:
         return fits
 
 
-def lifts(hits: Sequence[Doubles], totals: Sequence[Doubles | Longs], rate: Doubles | float) -> list[Doubles]:
+def lifts(
+    hits: Sequence[Doubles | Longs], totals: Sequence[Doubles | Longs], rate: Doubles | float
+) -> list[Doubles]:
     """How much each longer context raises the rate of a list's phrases above their overall rate, as logs.
 
     Each step compares the hits with those that the shorter context predicts, so a pattern weighs by how often
@@ -98,7 +101,7 @@ def lifts(hits: Sequence[Doubles], totals: Sequence[Doubles | Longs], rate: Doub
     lift, result = np.ones(len(hits[0])), []
     for found, total in zip(hits, totals, strict=True):
         lift = lift * (found + _DOUBT) / (total * rate * lift + _DOUBT)
-        result.append(np.log(lift))
+        result.append(np.maximum(np.log(lift), _LEAST_LIFT))
     return result
 
 

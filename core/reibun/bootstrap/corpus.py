@@ -58,7 +58,7 @@ class Corpus:
     """Utterances, prepared for all steps of a run. The order of the lines changes no list and no label."""
 
     def __init__(self, utterances: Iterable[UtteranceLike], language: str = "en") -> None:
-        self.language = Settings(language=language).base_language
+        self.language = Settings.model_validate({"language": language}).base_language
         self.lines = [(line, ()) if isinstance(line, str) else line for line in utterances]
         distinct, self.utterance_of_line = _distinct(self.lines)
         self.vocabulary = sorted({word for words, _ in distinct for word in words})
@@ -69,7 +69,7 @@ class Corpus:
         self._numbers = {word: number for number, word in enumerate(self.vocabulary)}
         self.words: Ints = np.fromiter(self._encoded(distinct), np.int32)
         self.starts: Longs = np.flatnonzero(self.words < END) + 1
-        self.ends: Longs = self.starts + [len(words) for words, _ in distinct]
+        self.ends: Longs = self.starts + np.array([len(words) for words, _ in distinct], np.int64)
         self.repeats: Longs = np.bincount(self.utterance_of_line)
         self.first_line: Longs = np.unique(self.utterance_of_line, return_index=True)[1]
         self.suffixes: Ints = np.flatnonzero(self.words >= 0).astype(np.int32)

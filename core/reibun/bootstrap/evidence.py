@@ -4,15 +4,17 @@ A listed phrase never vouches for itself: it is measured against the rest of the
 again like any candidate, and the seeds show what the measures of a right phrase look like.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reibun.bootstrap.contexts import Contexts, lifts, unit
 from reibun.bootstrap.corpus import Mentions, Phrases
 from reibun.jit import Bools, Doubles, Floats, Ints, Longs, leaf
 
-Measures = dict[str, Doubles]
+Values = NDArray[np.floating[Any]]
+Measures = dict[str, Values]
 
 _BUCKETS = 256
 _CONTEXT_AXES = 96
@@ -71,7 +73,7 @@ class Evidence:
         self._measure_question(name)
         self._measure_neighbours()
 
-    def mean(self, values: Doubles) -> Doubles:
+    def mean(self, values: Values) -> Doubles:
         """By phrase, over its mentions."""
         means: Doubles = np.bincount(self.mentions.phrase, values) / self.sizes
         return means

@@ -7,7 +7,7 @@ import numpy as np
 
 from reibun.bootstrap.contexts import unit
 from reibun.bootstrap.corpus import Mentions
-from reibun.bootstrap.evidence import Evidence, Measures, centre_of_others
+from reibun.bootstrap.evidence import Evidence, Measures, Values, centre_of_others
 from reibun.jit import Bools, Doubles, Floats, Longs
 from reibun.tokens import is_unspaced
 
@@ -22,6 +22,7 @@ _FITS = (
     "meaning_list",
     "meaning_nearest",
 )
+_TELLING = ("meaning_{}_contrast", "meaning_{}", "use_{}_contrast", "topic_{}")
 _TRAITS = ("length", "rarity", "name_likeness")
 _OF_MENTIONS = (
     *(
@@ -34,7 +35,7 @@ _OF_MENTIONS = (
 
 
 def phrase_features(evidence: Evidence, is_seed: Bools) -> Measures:
-    features = {name: evidence.mean(values) for name, values in evidence.measures.items()}
+    features: Measures = {name: evidence.mean(values) for name, values in evidence.measures.items()}
     firsts = np.cumsum(evidence.sizes) - evidence.sizes
     weaker = evidence.measures["weaker_lift"]
     features["best_lift"] = np.maximum.reduceat(weaker, firsts)
@@ -44,6 +45,11 @@ def phrase_features(evidence: Evidence, is_seed: Bools) -> Measures:
     for name in _FITS:
         usual = np.average(features[name], weights=evidence.say)
         features[f"{name}_shortfall"] = np.minimum(features[name] - usual, 0)
+    for name in _TELLING:
+        for group, weights in (("list", evidence.say), ("seeds", evidence.say * is_seed)):
+            features[f"{name.format(group)}_odds"] = _log_odds(
+                features[name.format(group)], weights, evidence.trust == 0
+            )
     for name in _TRAITS:
         features[f"{name}_gap"] = np.abs(features[name] - features[name][is_seed].mean())
     seeds = is_seed.sum() - is_seed
@@ -57,7 +63,7 @@ def phrase_features(evidence: Evidence, is_seed: Bools) -> Measures:
 def mention_features(evidence: Evidence) -> tuple[Measures, Measures]:
     """Those of each mention, and those that all mentions of a phrase share."""
     size, words = len(evidence.sizes), _of_words(evidence)
-    shared = {
+    shared: Measures = {
         "rarity": words["rarity"],
         "length": words["length"],
         "listed": np.full(size, np.log(min(size, 300))),
@@ -72,13 +78,22 @@ def meanings(evidence: Evidence) -> Floats:
     return evidence.contexts.meanings(evidence.contexts.corpus.mentions(evidence.phrases, 1))
 
 
+def _log_odds(values: Values, weights: Doubles, is_rival: Bools) -> Doubles:
+    """Of being listed rather than a rival, if both are normal: a measure counts as far as it parts them."""
+    rivals = np.append(values[is_rival], 0)
+    standard = (values - rivals.mean()) / (rivals.std() + 0.02)
+    apart = np.maximum((weights @ standard - weights * standard) / (weights.sum() - weights + 1), 0)
+    odds: Doubles = np.arcsinh(apart * (standard - apart / 2))
+    return odds
+
+
 def _of_words(evidence: Evidence) -> Measures:
     contexts, corpus, lengths = evidence.contexts, evidence.contexts.corpus, evidence.phrases.length
     one_each = corpus.mentions(evidence.phrases, 1)
     phrase, positions = one_each.positions()
     words, first, last = corpus.words[positions], corpus.words[one_each.start], corpus.words[one_each.end - 1]
 
-    def mean(values: Doubles) -> Doubles:
+    def mean(values: Values) -> Doubles:
         return np.bincount(phrase, values) / lengths
 
     return {
@@ -133,7 +148,8 @@ def _share(evidence: Evidence, keys: Sequence[Hashable]) -> Doubles:
 
 def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
     """Likeness to the list, to the seeds alone, and to the rivals: the phrases that aren't listed."""
-    contexts, features = evidence.contexts, {}
+    contexts = evidence.contexts
+    features: Measures = {}
     phrase, start, end = contexts.corpus.mentions(evidence.phrases, 1)
     spaces = evidence.spaces | {
         "meaning": meanings(evidence),
@@ -153,7 +169,7 @@ def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
         name: points @ points[compared].T for name, points in (("meaning", spaces["meaning"]), ("use", usage))
     }
     for name, points in (("meaning", spaces["meaning"]), ("use", spaces["before"] + spaces["after"])):
-        for group, weights in (("list", evidence.trust), ("seeds", 1.0 * is_seed)):
+        for group, weights in (("list", evidence.trust), ("seeds", is_seed.astype(float))):
             features[f"{name}_{group}_contrast"] = _contrast(points, weights, compared)
     near["both"] = (near["meaning"] + near["use"]) / 2
     for name, likeness in near.items():
@@ -170,7 +186,7 @@ def _of_spaces(evidence: Evidence, is_seed: Bools) -> Measures:
     return features
 
 
-def _contrast(points: Floats, weights: Doubles, compared: Longs) -> Doubles:
+def _contrast(points: Floats, weights: Doubles, compared: Longs) -> Values:
     """How far each point is along the direction that best tells the weighted points from the others.
 
     It is a ridge regression, with each point left out of its own, in standard deviations of the rivals.
@@ -183,7 +199,7 @@ def _contrast(points: Floats, weights: Doubles, compared: Longs) -> Doubles:
     fitted, leverage = steps @ (known.T @ targets[compared]), np.zeros(len(points))
     leverage[compared] = np.einsum("ij,ij->i", steps[compared], known)
     held_out = (fitted - leverage * targets) / (1 - leverage)
-    contrast: Doubles = np.arcsinh(held_out / (np.sqrt(np.mean(held_out[compared] ** 2)) + 1e-6))
+    contrast: Values = np.arcsinh(held_out / (np.sqrt(np.mean(held_out[compared] ** 2)) + 1e-6))
     return contrast
 
 

@@ -24,6 +24,9 @@ _KEPT = 0.3
 _FADING = 0.85
 """Each round's phrases are trusted less than the last's, which keeps a list near its seeds."""
 _RIVAL_ODDS = 3
+_RUN_ON_ODDS = 8
+_ANSWER_ODDS = 8
+"""For a phrase that is the whole answer to a question for its type."""
 _LABELLED = 0.33
 _SAMPLED = 40
 _FEWEST_ADDED = 4
@@ -70,20 +73,20 @@ class Guarded:
         return kind.model_copy(update={"entries": entries, "dropped": dropped})
 
     def _scores(self, state: State, name: str, pool: list[Words]) -> dict[Words, float]:
-        """Those of the list and the pool. Rejected phrases are the seeds of a rival type, which may win some."""
+        """Those of the list and the pool. Rejected phrases seed a rival type, which may win some."""
         kind, cover = state.types[name], self._cover(state)
         counts = self._corpus.find(kind.rejected).counts
         rejected = [words for words, count in zip(kind.rejected, counts, strict=True) if count]
         judged = [entry.words for entry in kind.entries] + pool
         phrases = self._corpus.find(judged + rejected)
-        trust, is_seed = (
-            np.pad(values(kind.entries), (0, len(pool) + len(rejected))) for values in (_trust, _are_seeds)
-        )
+        unlisted = (0, len(pool) + len(rejected))
+        trust, is_seed = np.pad(_trust(kind.entries), unlisted), np.pad(_are_seeds(kind.entries), unlisted)
         scores = self.judge_phrases(Evidence(self._contexts, name, phrases, trust, cover, _SAMPLED), is_seed)
         if rejected:
             is_rejected = np.arange(len(trust)) >= len(judged)
             rival = self.judge_phrases(
-                Evidence(self._contexts, name, phrases, 1.0 * is_rejected, cover, _SAMPLED), is_rejected
+                Evidence(self._contexts, name, phrases, is_rejected.astype(float), cover, _SAMPLED),
+                is_rejected,
             )
             scores[rival * (1 - scores) > _RIVAL_ODDS * scores * (1 - rival)] = 0
         return dict(zip(judged, scores[: len(judged)].round(4).tolist(), strict=True))
@@ -97,7 +100,7 @@ class Guarded:
         return evidence.mentions.where(self.judge_mentions(evidence) >= _LABELLED)
 
     def patterns(self, state: State, name: str, labelled: Mentions) -> tuple[list[Pattern], list[list[str]]]:
-        """The contexts of the labelled mentions, and for each entry those of its own that most others share."""
+        """The contexts of the labelled mentions, and each entry's own, the most widely shared first."""
         corpus = self._corpus
         offsets = np.arange(_SHOWN_WORDS)
         around = np.hstack(
@@ -123,7 +126,13 @@ class Guarded:
 
     def judge_phrases(self, evidence: Evidence, is_seed: Bools) -> Doubles:
         judge = judges()["phrase"]
-        return judge.chance(judge.drive(phrase_features(evidence, is_seed)))
+        features = phrase_features(evidence, is_seed)
+        chances = judge.chance(judge.drive(features))
+        # "memphis tennessee" fits wherever "memphis" does, and is a city only if other cities end so.
+        runs_on = (features["opens_listed"] > 0) & (features["same_last"] == 0)
+        odds = np.where(runs_on, 1 / _RUN_ON_ODDS, 1) * _ANSWER_ODDS ** features["answers"]
+        adjusted: Doubles = odds * chances / (odds * chances + 1 - chances)
+        return adjusted
 
     def judge_mentions(self, evidence: Evidence) -> Doubles:
         judge, (own, shared) = judges()["mention"], mention_features(evidence)

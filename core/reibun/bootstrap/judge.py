@@ -17,7 +17,8 @@ class Judge:
 
     def __init__(self, inputs: dict[str, list[float]], bias: list[float], output: list[float], offset: float):
         self._inputs = {name: np.array(row, np.float32) for name, row in inputs.items()}
-        self._bias, self._output, self._offset = np.float32(bias), np.float32(output), offset
+        self._bias, self._output = np.array([bias, output], np.float32)
+        self._offset = offset
 
     def drive(self, features: Measures) -> Floats:
         """What some of the features add to each hidden unit."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.bootstrap.contexts import Contexts
+from reibun.bootstrap.contexts import Contexts, unit
 from reibun.bootstrap.corpus import REACH, Mentions
 from reibun.jit import Doubles, Floats, Ints, Longs, inline, leaf
 
@@ -13,8 +13,7 @@ _BLOCK = 200_000
 _POINTS = 1000
 _LONGEST = 16
 _EXTRA_LENGTH = 3
-_WORDS_COMPARED = 300
-_LIKENESS = 5.0
+_LIKENESS = 3.0
 _ENOUGH_MENTIONS = 10
 
 
@@ -56,22 +55,17 @@ def best_of(findings: Longs, most: int) -> Longs:
 
 
 def price_list(contexts: Contexts, known: Mentions, weights: Doubles, answers: Mentions) -> Prices:
-    """From the mentions of a list. Bare answers are one more pattern, even if no seed was ever given as one."""
+    """From the mentions of a list. Bare answers are one more pattern, even if no seed is ever one."""
     shared = np.ones(len(answers.start)) / max(len(answers.start), 1)
     fits = contexts.fits(Mentions.joined([known, answers]), np.append(weights, shared))
-    before, after = (np.exp(fit / 2) for fit in fits)
+    before, after = map(np.exp, fits)
     one_each = known.where(np.unique(known.phrase, return_index=True)[1])
     lengths = np.minimum(one_each.end - one_each.start, _LONGEST)
     tried = np.bincount(lengths - 1, minlength=min(lengths.max() + _EXTRA_LENGTH, _LONGEST))
     shares = (tried + 1 / np.arange(1, len(tried) + 1)) / (len(lengths) + 1)
-    words, counts = np.unique(contexts.corpus.words[one_each.positions()[1]], return_counts=True)
-    centre = (counts * contexts.weights[words]).astype(np.float32) @ contexts.vectors[words]
-    usual = words[np.argsort(-counts, kind="stable")[:_WORDS_COMPARED]]
-    nearest = (contexts.vectors @ contexts.vectors[usual].T).max(axis=1)
-    likeness = contexts.vectors @ centre / (np.linalg.norm(centre) + 1e-6) + np.minimum(nearest, 0.6) / 2
-    return Prices(
-        before, after, likeness.astype(np.float32), contexts.weights, np.log(shares).astype(np.float32)
-    )
+    words = contexts.corpus.words[one_each.positions()[1]]
+    likeness = contexts.vectors @ unit(contexts.weights[None, words] @ contexts.vectors[words])[0]
+    return Prices(before, after, likeness, contexts.weights, (np.log(shares) / 2).astype(np.float32))
 
 
 @leaf
@@ -104,5 +98,5 @@ def _score_phrases(
 
 @inline
 def _points(worth: float, count: float, likeness: float, length_price: float) -> int:
-    pooled = np.log(worth / count * np.sqrt(min(count, _ENOUGH_MENTIONS)))
+    pooled = np.log(worth / count * min(count, _ENOUGH_MENTIONS))
     return int(_POINTS * (pooled + _LIKENESS * likeness + length_price))

@@ -33,17 +33,17 @@ class TypeState(_Record):
     seeds: tuple[str, ...] = Field(description="As they were given, whether they occur or not.")
     entries: tuple[Entry, ...] = Field(description="The seeds that occur, and the candidates.")
     rejected: tuple[Words, ...] = ()
-    dropped: tuple[Words, ...] = Field((), description="`guarded`: former entries, which can't return.")
-    totals: tuple[Finding, ...] = Field((), description="`classic`: the sums of equation 6 so far.")
+    dropped: tuple[Words, ...] = Field(default=(), description="`guarded`: former entries, now barred.")
+    totals: tuple[Finding, ...] = Field(default=(), description="`classic`: the sums of equation 6 so far.")
 
 
 class State(_Record):
     """All that a run remembers between rounds."""
 
     method: Method
-    threshold: float | None = Field(None, description="`classic`: the score that a candidate must pass.")
+    threshold: float | None = Field(default=None, description="`classic`: the score to pass.")
     types: dict[str, TypeState]
-    round: int = Field(0, description="The rounds that are over.")
+    round: int = Field(default=0, description="The rounds that are over.")
     done: bool = False
     notes: tuple[str, ...] = ()
 
