@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from reibun.alignment import Alignment
 from reibun.distance import WordDistance
 from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.matcher import align
 from reibun.fragment.model import Encode, Model
-from reibun.nbest import Heard, best_of
+from reibun.nbest import best_of
 from reibun.phrases import PhraseBook
 from reibun.recall import completed, is_complete, stored_example, stored_match
 from reibun.requests import Request
@@ -41,7 +40,7 @@ class Engine:
     def answer(self, request: Request) -> Result:
         if request.nbest:
             return best_of(request.nbest, lambda text: self._answer(text, request))
-        return self._answer(request.text or "", request).result
+        return self._answer(request.text or "", request)
 
     def add(self, example: Example) -> None:
         self._book.add(example)
@@ -72,33 +71,30 @@ class Engine:
         self._model.set_thesaurus(self._distance.thesaurus)
         self._whole = None
 
-    def _answer(self, text: str, request: Request) -> Heard:
+    def _answer(self, text: str, request: Request) -> Result:
         tokens = tokenize(text)
         if not tokens.words:
-            return Heard(Result(text, [], [], [], matches=[] if request.explain else None), 0.0)
+            return Result(text, [], [], [], matches=[] if request.explain else None)
         stored = stored_example(self._examples, tokens, request)
         if stored is None:
-            alignment, fit = self._align(tokens, request)
-            return Heard(self._book.resolve(tokens, alignment, request), fit)
-        result, fit = self._book.recall(tokens, stored, request), 0.0
+            return self._aligned(tokens, request)
+        result = self._book.recall(tokens, stored, request)
         if request.explain:
             result.matches = [stored_match(tokens, stored, result)]
-        if request.nbest or not is_complete(stored):
-            alignment, fit = self._align(tokens, request)
-            result = completed(result, stored, self._book.resolve(tokens, alignment, request))
-        return Heard(result, fit)
+        return result if is_complete(stored) else completed(result, stored, self._aligned(tokens, request))
 
-    def _align(self, tokens: Tokens, request: Request) -> tuple[Alignment, float]:
+    def _aligned(self, tokens: Tokens, request: Request) -> Result:
         method = request.method or self._settings.method
         if method == "fragment":
-            return align(self._model, tokens, request, self._examples)
-        self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
-        alignment = self._whole.align(
-            tokens,
-            method,
-            listed=self._book.listed(tokens, request.entities),
-            allowed_intents=request.allowed_intents,
-            expected=request.expected,
-            explain=request.explain,
-        )
-        return alignment, 0.0
+            alignment = align(self._model, tokens, request, self._examples)
+        else:
+            self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
+            alignment = self._whole.align(
+                tokens,
+                method,
+                listed=self._book.listed(tokens, request.entities),
+                allowed_intents=request.allowed_intents,
+                expected=request.expected,
+                explain=request.explain,
+            )
+        return self._book.resolve(tokens, alignment, request)

@@ -28,8 +28,6 @@ def is_complete(example: Example) -> bool:
 
 def completed(stored: Result, example: Example, aligned: Result) -> Result:
     """The stored result, with the aligned one's intents and spans for what the example doesn't annotate."""
-    if is_complete(example):
-        return stored
     added = [span for span in aligned.spans if _is_news(span, example, stored.spans)]
     kept = [span for span in stored.spans if not any(_overlap(span, other) for other in added)]
     merged = Result(stored.text, (aligned if example.intents is None else stored).intents, [], [])

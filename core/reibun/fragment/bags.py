@@ -44,11 +44,7 @@ def bag_members(
     vocabulary: Vocabulary,
 ) -> Longs:
     """Rows of (bag, word). Each type that has phrases is given three bags."""
-    bags: dict[int, list[str]] = {CARRIER_BAG: []}
-    for lesson in lessons:
-        edges = [0, *(edge for span in lesson.spans for edge in span[:2]), len(lesson.words)]
-        for first, last in zip(edges[::2], edges[1::2], strict=True) if lesson.whole else ():
-            bags[CARRIER_BAG] += lesson.words[first:last]
+    bags = {CARRIER_BAG: [word for lesson in lessons if lesson.whole for word in lesson.carrier()]}
     for number, stored in sorted(phrases.items()):
         entity = entities.get(inventory.type_names[number])
         wordings = sorted(stored | _sample(entity) if entity else stored)
@@ -96,7 +92,7 @@ def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, lan
             labels.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), label)
     stored = set().union(*phrases.values())
     return [
-        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, False, ())
+        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, [])
         for kind, of_types in labels.items()
         for number, label in of_types.items()
         if len(of_types) == 1 and len(phrases.get(number, ())) < _FEW_PHRASES

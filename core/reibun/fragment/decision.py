@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
-from reibun.fragment.lattice import PHRASE
 from reibun.fragment.memory import NEGATED
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
@@ -20,7 +20,7 @@ _SUSPICION = 0.15
 _SUSPICION_WITH_NEGATIVES = 0.6
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.03
-_MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.35
+_MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _LEFT_BY_NEGATION = 0.65
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
@@ -37,13 +37,17 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
         return {} if is_familiar or _is_bare_answer(reader, verdict) else None
+    if inventory.marks_bare_answers and _is_like_bare_answers(reader, verdict):
+        return {}
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = _odds(
         HIDDEN_WEIGHTS, OUTPUT_WEIGHTS, np.array(evidence(reader, verdict, further))
     )
     has_negatives = inventory.examples[NO_INTENT] and not inventory.marks_bare_answers
     suspicion = _SUSPICION_WITH_NEGATIVES if has_negatives else _SUSPICION
-    if suspicion * off_topic > right + wrong or (verdict.passage.roles & _ASIDE and _is_aside(verdict)):
+    if suspicion * off_topic > right + wrong or (
+        verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)
+    ):
         return {} if _is_bare_answer(reader, verdict) else None
     if verdict.passage.roles & _NEGATOR and _is_ruled_out(reader, verdict):
         return None
@@ -52,7 +56,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     }
     for group in further:
         intents[inventory.group_names[group]] = _logistic(
-            _FURTHER_INTENT_SLOPE * (verdict.votes[group] - _FURTHER_INTENT)
+            _FURTHER_INTENT_SLOPE * (verdict.first_votes[group] - _FURTHER_INTENT)
         )
     return intents
 
@@ -95,15 +99,39 @@ def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> l
     best, is_free = verdict.candidates[0].group, inventory.several_share >= _COMBINES_FREELY
     return [
         group
-        for group, vote in enumerate(verdict.votes)
+        for group, vote in enumerate(verdict.first_votes)
         if vote > _FURTHER_INTENT and group >= FIRST_INTENT and group != best and reader.leanings[group] >= 0
         if is_free or inventory.together.get((best, group))
     ]
 
 
+def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
+    """Whether the stored bare answers have all of the input's labels and all of its other words.
+
+    The vote would go by the phrases, which say nothing about an intent here.
+    """
+    phrases, model = verdict.phrases(), reader.model
+    if not phrases or not all(model.inventory.uses.get((NO_INTENT, step.what)) for step in phrases):
+        return False
+    if (
+        not reader.asked
+        and not model.stand_ins.known_share(verdict.passage.words)
+        and phrases[0].source == NEW
+    ):
+        return False
+    inside = {at for step in phrases for at in range(step.first, step.last)}
+    others = [word for at, word in enumerate(verdict.passage.words) if at not in inside and word.isalnum()]
+    habits = model.habits
+    return (
+        len(others) <= BRIEF
+        and all(map(habits.beside_bare_answers.get, others))
+        and habits.brief[NO_INTENT] > habits.brief[verdict.candidates[0].group]
+    )
+
+
 def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is mostly phrases that are known, or holds what was asked for."""
-    phrases = [step for step in verdict.steps if step.move == PHRASE and step.reading == 0]
+    phrases = verdict.phrases()
     known = sum(step.last - step.first for step in phrases if step.source != NEW)
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
 
@@ -114,14 +142,9 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     An intent whose own examples negate something is trusted to know better.
     """
     passage, best = verdict.passage, verdict.candidates[0]
-    if reader.model.negating[best.group]:
+    if reader.model.habits.negating[best.group]:
         return False
-    in_phrases = {
-        at
-        for step in verdict.steps
-        if step.move == PHRASE and step.reading == 0
-        for at in range(step.first, step.last)
-    }
+    in_phrases = {at for step in verdict.phrases() for at in range(step.first, step.last)}
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
     if not negated or not negated.isdisjoint(in_phrases):
         return False
@@ -129,15 +152,12 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
 
 
-def _is_aside(verdict: Verdict) -> bool:
-    """Whether the input is largely about the conversation, in words that the intent's examples don't have."""
-    passage = verdict.passage
-    asides, idioms = (
-        sum(last - first for first, last, roles in passage.cues if roles & role)
-        for role in (Cue.ASIDE, Cue.IDIOM)
-    )
-    is_mostly = 3 * asides >= len(passage.words) or idioms == len(passage.words)
-    return is_mostly and not verdict.mentions and verdict.candidates[0].unseen > _MOST_UNSEEN_IN_ASIDE
+def _is_aside(reader: Reader, verdict: Verdict) -> bool:
+    """Whether the input is largely about the conversation, and the intent isn't."""
+    passage, best = verdict.passage, verdict.candidates[0]
+    if verdict.mentions or reader.model.habits.asides[best.group] or best.unseen < _MOST_UNSEEN_IN_ASIDE:
+        return False
+    return is_mostly_aside(passage.words, passage.cues)
 
 
 @leaf

@@ -13,13 +13,12 @@ from reibun.fragment.memory import Lessons
 from reibun.fragment.passages import Passage, fillers_in, passage_of, question_symbol, without
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Ints
-from reibun.speech import Cue, CueFinder
+from reibun.speech import CueFinder, Cues
 from reibun.tokens import Tokens, Words
 
 Marked = tuple[int, int, int]
 """The first and last word of a phrase, and its label."""
 UNKNOWN_LABEL = -1
-_PREFERENCE, _NEGATOR = int(Cue.PREFERENCE), int(Cue.NEGATOR)
 
 
 class Lesson(NamedTuple):
@@ -32,9 +31,15 @@ class Lesson(NamedTuple):
     hints: list[Hint]
     question: int
     whole: bool
-    negates: bool
-    after_preference: tuple[str, ...]
-    """The labels of the phrases that follow "instead of"."""
+    cues: Cues
+
+    def carrier(self) -> list[str]:
+        """The words outside phrases."""
+        words, done = [], 0
+        for first, last, _ in self.spans:
+            words += self.words[done:first]
+            done = last
+        return [*words, *self.words[done:]]
 
 
 def lesson_of(
@@ -57,14 +62,6 @@ def lesson_of(
         ]
         passage = without(passage, outside, finder)
         spans = [_moved(passage, span) for span in spans]
-    ends = [last for _, last, roles in passage.cues if roles & _PREFERENCE]
-    after_preference = tuple(
-        inventory.label_names[label]
-        for end in ends
-        for first, _, label in spans
-        if label >= 0 and 0 <= first - end <= 2
-    )
-    negates = bool(passage.roles & _NEGATOR)
     whole = example.annotated is None and (example.spans is not None or gaps is not None)
     groups, question = inventory.groups_of(example), question_symbol(example.expected)
     return Lesson(
@@ -75,8 +72,7 @@ def lesson_of(
         within(passage, hints),
         question,
         whole,
-        negates,
-        after_preference,
+        passage.cues,
     )
 
 

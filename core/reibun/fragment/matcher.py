@@ -22,10 +22,8 @@ _PREFERENCE = int(Cue.PREFERENCE)
 _FALLS_WITH_INTENT = 0.3
 
 
-def align(
-    model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]
-) -> tuple[Alignment, float]:
-    """The alignment of an utterance that has words, and how much better than unrelated words it reads."""
+def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]) -> Alignment:
+    """The alignment of an utterance that has words."""
     reader = Reader(model, tokens, request)
     passage = passage_of(tokens, range(len(tokens.words)), model.finder)
     passage = without(passage, fillers_in(passage), model.finder)
@@ -50,7 +48,7 @@ def align(
         if alignment.matches is not None:
             explainer = Explainer(reader, model.piece_index(), examples)
             alignment.matches += explainer.matches(verdict, covered, intents is not None)
-    return alignment, whole.candidates[0].background - whole.cost
+    return alignment
 
 
 def _share_doubt(mentions: list[Mention], intent_confidence: float) -> None:
@@ -68,7 +66,8 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
     """Withdraw what follows "instead of", unless the examples mark that, as an old date may be marked."""
     passage = verdict.passage
     passed = Scopes(passage, verdict.mentions).passed_over()
-    passed = [each for each in passed if not reader.model.marked_after_preference[each[2].label]]
+    numbers, marked = reader.model.inventory.label_numbers, reader.model.habits.after_preference
+    passed = [each for each in passed if not marked[numbers.get(each[2].label, 0)]]
     if not passed or len(passed) == len(verdict.mentions):
         return verdict
     again = reader.read(without(passage, [(first, last) for first, last, _ in passed], reader.model.finder))

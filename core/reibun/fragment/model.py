@@ -3,7 +3,6 @@
 An edit changes the counts, and the vote by one step. Word statistics and corrections stay the base's.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -14,6 +13,7 @@ from reibun.fragment.bags import bag_members, lending_between, phrases_by_type, 
 from reibun.fragment.calibration import calibrated
 from reibun.fragment.corrections import learn_corrections
 from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
+from reibun.fragment.habits import Habits
 from reibun.fragment.hints import label_hints
 from reibun.fragment.inventory import Inventory
 from reibun.fragment.lessons import UNKNOWN_LABEL, Lesson, lesson_of, packed
@@ -80,12 +80,9 @@ class Model:
         self.calibration = calibrated(trials)
         self._arrays: Arrays | None = None
         self._piece_index: PieceIndex | None = None
-        self.marked_after_preference: Counter[str] = Counter()
-        """How often the examples mark each label after "instead of"."""
-        self.negating: Counter[int] = Counter()
-        """How many examples of each group hold a negator."""
+        self.habits = Habits()
         for lesson in lessons:
-            self._count_cues(lesson, 1)
+            self.habits.count(lesson, 1)
         self.set_thesaurus(thesaurus)
 
     def arrays(self) -> Arrays:
@@ -135,15 +132,9 @@ class Model:
         arrays = packed([lesson], self.vocabulary)
         self._count(arrays, change)
         self.stand_ins.count([lesson.words], change)
-        self._count_cues(lesson, change)
+        self.habits.count(lesson, change)
         self._arrays = None
         return arrays
-
-    def _count_cues(self, lesson: Lesson, change: int) -> None:
-        for label in lesson.after_preference:
-            self.marked_after_preference[label] += change
-        for group in lesson.groups if lesson.negates else ():
-            self.negating[group] += change
 
     def _lesson_of(self, example: Example) -> Lesson:
         tokens = example.tokens()

@@ -8,7 +8,7 @@ from reibun.alignment import Mention
 from reibun.fragment.cuts import bare_cut
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
 from reibun.fragment.inventory import NO_INTENT, SPARE_LABELS
-from reibun.fragment.lattice import PHRASE, SKIP, WITHDRAW
+from reibun.fragment.lattice import SKIP, WITHDRAW
 from reibun.fragment.model import Model
 from reibun.fragment.passages import Passage, passage_of, question_symbol
 from reibun.fragment.read import EXPLAIN, FLUENT, as_meant, read
@@ -49,7 +49,7 @@ class Reader:
     def read(self, passage: Passage) -> Verdict:
         """Read a passage, and read again what is left of it as long as its best path finds disfluencies."""
         verdict = self._read_once(passage, fluent=False)
-        cost = verdict.candidates[0].cost
+        cost, first_votes = verdict.candidates[0].cost, verdict.votes
         withdrawn: list[tuple[Mention, int | None]] = []
         for turn in range(_MOST_REPAIRS):
             moves = {step.move for step in verdict.steps}
@@ -63,11 +63,10 @@ class Reader:
             verdict = self._read_once(
                 self.subset(passage, repair.order or range(len(passage.words))), fluent=is_last
             )
-        verdict.cost = cost
+        verdict.cost, verdict.first_votes = cost, verdict.votes if withdrawn else first_votes
         verdict.mentions = [
             self._mention(verdict.passage, step, self.model.calibration.confidence(step.confidence))
-            for step in verdict.steps
-            if step.move == PHRASE and step.reading == 0
+            for step in verdict.phrases()
         ]
         if withdrawn:
             _link_replacements(verdict, withdrawn)

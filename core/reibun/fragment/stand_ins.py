@@ -48,7 +48,7 @@ class StandIns:
             elif word not in self._spellings:
                 self._spellings.add(word)
         for pair, times in Counter(pair for words in texts for pair in itertools.pairwise(words)).items():
-            if whole := joined(pair):
+            if whole := _as_one_word(pair):
                 self._joined.setdefault(whole, Counter())[pair] += change * times
         for words in texts if self._thesaurus.word_count else ():
             for first, last in self._thesaurus.find(words):
@@ -108,5 +108,10 @@ class StandIns:
         return [
             (first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD))
             for first in range(max(at - 1, 0), min(at + 1, len(words) - 1))
-            if (whole := words[first] + words[first + 1]) in self._words and joined(words[first : first + 2])
+            if (whole := _as_one_word(words[first : first + 2])) and whole in self._words
         ]
+
+
+def _as_one_word(pair: Words) -> str | None:
+    """What two tokens are when written together: "newcastle" or "dont"."""
+    return pair[0] + pair[1][1:] if len(pair[1]) > 1 and pair[1][0] == "'" else joined(pair)

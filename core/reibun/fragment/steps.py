@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reibun.alignment import Mention
 from reibun.fragment.hints import Hint
+from reibun.fragment.lattice import PHRASE
 from reibun.fragment.passages import Passage
 
 
@@ -58,5 +59,11 @@ class Verdict:
     steps: list[PathStep]
     mentions: list[Mention] = field(default_factory=list)
     withdrawn: list[Mention] = field(default_factory=list)
+    first_votes: list[float] = field(default_factory=list)
+    """The votes with hedges such as "thank you" still there, which may be an intent beside the main one."""
     cost: float = 0.0
     """Of the best path, with its disfluencies."""
+
+    def phrases(self) -> list[PathStep]:
+        """Of the chosen reading."""
+        return [step for step in self.steps if step.move == PHRASE and step.reading == 0]

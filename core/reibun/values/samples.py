@@ -9,7 +9,7 @@ from reibun.tokens import Words, words_of
 _SAMPLES: dict[str, dict[Kind, str]] = {
     "en": {
         "time": "quarter past nine|quarter to six|half past two|ten past four|twenty to five|seven thirty"
-        "|eight forty five|3 pm|11 am|six o'clock|10:15|4:30 pm|noon|midnight|five in the afternoon",
+        "|eight forty five|3 pm|11 am|six o'clock|10:15|4:30 pm|eleven|noon|midnight|five in the afternoon",
         "date": "today|tomorrow|tonight|the day after tomorrow|friday|next tuesday|this sunday|may third|june 12"
         "|april twenty first|the fifth|the second of march|the twenty eighth of july|the 4th of august|october 9th",
         "duration": "two hours|ten minutes|forty five minutes|half an hour|an hour|an hour and a half|three days|a week",

@@ -1,0 +1,46 @@
+"""How a project's examples treat negators, "instead of" and short answers."""
+
+from collections import Counter
+
+from reibun.fragment.inventory import NO_INTENT
+from reibun.fragment.lessons import Lesson
+from reibun.speech import Cue, Cues
+from reibun.tokens import Words
+
+BRIEF = 2
+"""The most words beside the phrases of a short answer."""
+_PREFERENCE, _NEGATOR, _ASIDE = int(Cue.PREFERENCE), int(Cue.NEGATOR), int(Cue.ASIDE)
+_REACH_OF_PREFERENCE = 2
+
+
+def is_mostly_aside(words: Words, cues: Cues) -> bool:
+    asides = sum(last - first for first, last, roles in cues if roles & _ASIDE)
+    return 3 * asides >= len(words) or (cues[0][:2] == (0, len(words)) and bool(cues[0][2] & Cue.IDIOM))
+
+
+class Habits:
+    def __init__(self) -> None:
+        self.negating: Counter[int] = Counter()
+        """By group, the examples that hold a negator."""
+        self.after_preference: Counter[int] = Counter()
+        """By label, the phrases that are marked after "instead of"."""
+        self.brief: Counter[int] = Counter()
+        """By group, the examples that are little more than their phrases."""
+        self.asides: Counter[int] = Counter()
+        """By group, the examples that are largely about the conversation, as greetings are."""
+        self.beside_bare_answers: Counter[str] = Counter()
+
+    def count(self, lesson: Lesson, change: int) -> None:
+        for _, end, roles in lesson.cues:
+            for group in lesson.groups if roles & _NEGATOR else ():
+                self.negating[group] += change
+            for first, _, label in lesson.spans if roles & _PREFERENCE else ():
+                self.after_preference[label] += change * (0 <= first - end <= _REACH_OF_PREFERENCE)
+        for group in lesson.groups if lesson.cues and is_mostly_aside(lesson.words, lesson.cues) else ():
+            self.asides[group] += change
+        if lesson.spans:
+            carrier = lesson.carrier()
+            for group in lesson.groups if len(carrier) <= BRIEF else ():
+                self.brief[group] += change
+            for word in carrier if lesson.groups == [NO_INTENT] else ():
+                self.beside_bare_answers[word] += change
