@@ -1,4 +1,7 @@
-"""How many callers' lines the small bots in `bots/` get wholly right: `python -m benchmarks.callers [--dev]`."""
+"""How many callers' lines the small bots in `bots/` get wholly right.
+
+python -m benchmarks.callers [--dev]
+"""
 
 import argparse
 import json

@@ -14,7 +14,7 @@ from reibun.results import Intent, Result, Span
 
 
 def trained(name: str, train: list[Row]) -> tuple[Any, Any, argparse.Namespace]:
-    """The peer's two parsers, with its own defaults and one CRF per intent, and the options that they read."""
+    """The peer's two parsers, with its defaults and one CRF per intent, and the options that they read."""
     sys.path.insert(0, str(data.DATA.parent / "peers"))
     options = argparse.Namespace(iters=100, copies=3, loo=1, dropout=0.3, c1=0.0, c2=0.01, split_cost=0.0)
     options.chars = data.language_of(name) in ("ja", "zh")

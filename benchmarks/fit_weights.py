@@ -1,7 +1,8 @@
 """Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.fit_weights`.
 
-It reads train and dev splits only. The measures are fitted on examples left out of small samples, one at a time.
-Declining and confidence are fitted on projects of many sizes, with utterances from outside each as off-topic input.
+It reads train and dev splits only. The measures are fitted on examples left out of small samples, one at a
+time. Declining and confidence are fitted on projects of many sizes, with utterances from outside each as
+off-topic input.
 """
 
 import functools

@@ -49,7 +49,7 @@ def _compile(function: _Function, **options: bool) -> _Function:
 class _Kernel:
     """A function as Python calls it, from the cache, and as other kernels call it.
 
-    Most of Numba's time goes into the wrappers that let Python call a function, which most kernels never need.
+    Half of Numba's time goes into the wrappers that let Python call a function, and few kernels need one.
     """
 
     def __init__(self, function: Callable[..., Any], options: dict[str, bool]) -> None:

@@ -101,7 +101,7 @@ def _token_frequencies(language: str) -> dict[str, float]:
     tokens: Counter[str] = Counter()
     for word, frequency in itertools.islice(frequencies.items(), 2 * _SAMPLED_WORDS):
         for token in words_of(word):
-            tokens[token] += frequency  # type: ignore[assignment]
+            tokens[token] += frequency
     total = tokens.total()
     return {token: frequency / total for token, frequency in tokens.most_common()}
 

@@ -11,19 +11,28 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     language: str = Field(
-        "en",
+        default="en",
         pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}$",
         description="A BCP 47 tag, such as `en`, `de-CH` or `ja`.",
     )
-    timezone: Timezone = Field("UTC", description="What dates and times refer to, unless a request says.")
-    method: Method = Field("fragment", description="The matching method, unless a request names one.")
-    deletion: float = Field(3.0, ge=0, le=1000, description="The penalty for an example's word left unsaid.")
-    insertion: float = Field(5.0, ge=0, le=1000, description="The penalty for skipping a word of the input.")
+    timezone: Timezone = Field(
+        default="UTC", description="What dates and times refer to, unless a request says."
+    )
+    method: Method = Field(default="fragment", description="The matching method, unless a request names one.")
+    deletion: float = Field(
+        default=3.0, ge=0, le=1000, description="The penalty for an example's word left unsaid."
+    )
+    insertion: float = Field(
+        default=5.0, ge=0, le=1000, description="The penalty for skipping a word of the input."
+    )
     unknown_distance: float = Field(
-        4.0, ge=0, le=1000, description="The distance between an unknown word and any other."
+        default=4.0, ge=0, le=1000, description="The distance between an unknown word and any other."
     )
     threshold: float = Field(
-        3.0, ge=0, le=1000, description="The distance per word above which a whole example doesn't match."
+        default=3.0,
+        ge=0,
+        le=1000,
+        description="The distance per word above which a whole example doesn't match.",
     )
 
     @property

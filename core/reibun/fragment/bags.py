@@ -1,4 +1,4 @@
-"""What a base works out once about its types: which words they hold, and which of them lend each other phrases."""
+"""What a base works out once about its types: which words they hold, and which lend each other phrases."""
 
 import itertools
 from collections import Counter
@@ -65,7 +65,7 @@ def _sample(entity: EntityType) -> set[Words]:
 
 
 def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
-    """The share of each type's phrases that another has too. Names that end alike count as one such phrase."""
+    """The share of each type's phrases that another has too. Names that end alike count as one."""
     holders: dict[Words, list[int]] = {}
     for number, stored in phrases.items():
         for words in stored:

@@ -23,7 +23,7 @@ class Calibration(NamedTuple):
 
     def confidence(self, chance: float) -> float:
         chance = min(max(chance, 1 - _SUREST), _SUREST)
-        return 1 / (1 + math.exp(-self.offset) * (1 / chance - 1) ** self.slope)
+        return 1 / (1 + math.exp(-self.offset) * math.pow(1 / chance - 1, self.slope))
 
 
 def calibrated(trials: Doubles) -> Calibration:

@@ -45,7 +45,7 @@ class Rehearsal(NamedTuple):
 def learn_corrections(
     memory: Memory, words: WordArrays, anchors: Anchors, lessons: Lessons
 ) -> tuple[Corrections, Doubles]:
-    """The corrections, and rows of (chance, whether it was right) for spans that they hadn't yet learnt from."""
+    """The corrections, and rows of (chance, whether it was right) for spans that were new to them."""
     has_spans = (lessons.spans[:, 2] >= 0).any()
     usable = np.flatnonzero(lessons.whole)[: _MOST_REHEARSALS if has_spans else 0].astype(np.int32)
     size = 1 << min(len(usable).bit_length() + 8, 21)

@@ -140,4 +140,4 @@ def _doubt(memory: Memory, utterance: Utterance, arc: Any, resumed: int) -> floa
     is_unlike = (old["family_share"] < 1) != (new["family_share"] < 1) or (old["band"] >= COMMON) != (
         new["band"] >= COMMON
     )
-    return _LISTING_COST * min(5 * repeated, 1.0) + _UNLIKE_COST * (arc["source"] == NEW and is_unlike)
+    return float(_LISTING_COST * min(5 * repeated, 1.0) + _UNLIKE_COST * (arc["source"] == NEW and is_unlike))

@@ -24,12 +24,11 @@ class Explainer:
 
         `covered` holds the tokens that the verdict stands for, those that it passed over included.
         """
-        best, *rivals = verdict.candidates
         readings = itertools.groupby(verdict.steps, key=lambda step: step.reading)
         matches = [
             self._match(verdict, list(steps), covered, chosen and rank == 0) for rank, steps in readings
         ]
-        for rival in rivals:
+        for rival in verdict.candidates[1:]:
             costs = {"alignment": round(rival.cost, 3), "vote": self._vote_cost(rival.vote)}
             costs["correction"] = matches[0].other_costs["correction"]
             matches.append(

@@ -35,7 +35,8 @@ class Lesson(NamedTuple):
 
     def carrier(self) -> list[str]:
         """The words outside phrases."""
-        words, done = [], 0
+        words: list[str] = []
+        done = 0
         for first, last, _ in self.spans:
             words += self.words[done:first]
             done = last

@@ -146,7 +146,7 @@ class Model:
         return lesson_of(example, tokens, hints, gaps, self.inventory, self.finder)
 
     def _may_hide_spans(self, example: Example) -> bool:
-        """Whether examples like one without annotated spans do have spans, so that its words may be phrases."""
+        """Whether others of an unmarked example's intents have spans, so that its words may be phrases."""
         groups, labels = self.inventory.groups_of(example), self.inventory.label_numbers.values()
         uses = self.inventory.uses
         return any(uses.get((group, label)) for group in groups for label in labels) if groups else True

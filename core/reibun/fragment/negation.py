@@ -84,7 +84,7 @@ class Scopes:
         return last - first <= reach and not self._roles_between(first, last) & (Cue.JOIN | Cue.CONTRAST)
 
     def _goes_on(self, one: Mention, other: Mention, first: int, last: int) -> bool:
-        """Whether two phrases are items of one list, as in "no ham or onions" but not "not Monday, Tuesday"."""
+        """Whether two phrases are items of one list: "no ham or onions", but not "not May, June"."""
         if last - first != 1 or one.label != other.label:
             return False
         is_comma = self._words[first] in ",、"

@@ -1,4 +1,4 @@
-"""The one kernel call that reads a passage: vote, search the likely intents, and choose among the readings."""
+"""The one kernel call that reads a passage: vote, search the likely intents, and choose a reading."""
 
 from typing import Any, NamedTuple
 
@@ -67,7 +67,7 @@ def read(
     corrected = corrected_costs(arrays.corrections, traits)
     chances, size = chances_of(corrected), 0
     for rank in range(min(1 + _RUNNERS_UP, len(corrected)) if options & EXPLAIN else 1):
-        reading = corrected.argmin()
+        reading = int(corrected.argmin())
         first, size = size, _trace(lattice, readings, reading, options & EXPLAIN != 0, steps, size)
         _rate(steps[first:size], rank, traits, chances)
         corrected[reading] = np.inf
@@ -103,7 +103,7 @@ def _candidates(memory: Memory, votes: Floats, leanings: Floats) -> Doubles:
         left[group] = votes[group] + leanings[group]
     least = left.max() - memory.prices["vote_margin"]
     while size < _MOST_SEARCHED and left.max() > least:
-        group = left.argmax()
+        group = int(left.argmax())
         candidates[size, GROUP], candidates[size, VOTE] = group, left[group]
         left[group], size = -np.inf, size + 1
     return candidates[: max(size, 1)]
@@ -144,7 +144,7 @@ def _search_candidates(
 
 @leaf
 def _measure_coverage(memory: Memory, utterance: Utterance, lattice: Lattice, candidate: Doubles) -> None:
-    """Of what the best path's words say: the shares that the intent's examples have, lack, or take as new phrases."""
+    """Of what the words say: the shares that the intent's examples have, that they lack, and new phrases."""
     words = mix(SINGLE, _counted_group(memory, int(candidate[GROUP])))
     index, whole = final_node(lattice), 1e-9
     while index:

@@ -133,7 +133,7 @@ def _choose_labels(state: _Search, utterance: Utterance, costs: PhraseCosts) -> 
 
 @inline
 def _label_as_new(state: _Search, marked: bool) -> float:
-    """A label that examples mark comes to an intent through the pool. One that none marks needs its own share."""
+    """A marked label comes to an intent through the pool. One that no example marks needs its own share."""
     return float(state.memory.prices["label_share"] / len(state.labels)) * (1e-3 if marked else 1.0)
 
 

@@ -211,6 +211,5 @@ def _best_votes(ballot: Ballot, encoded: Encoded, examples: Ints) -> Floats:
     votes, best = np.empty(ballot.sparse.shape[1], np.float32), np.zeros(len(examples), np.float32)
     for at in range(len(examples)):
         _tally(ballot, encoded, examples[at], votes)
-        for vote in votes:
-            best[at] = max(best[at], min(vote, 1.0))
+        best[at] = min(votes.max(), np.float32(1))
     return best

@@ -84,7 +84,7 @@ def _note_letters(found: Records, size: int, word: Any, strength: float) -> int:
     for first in range(-1, length):
         key = _LETTERS
         for at in range(first, min(first + _LONGEST_RUN, length + 1)):
-            key = mix(key, np.int64(word["letters"][at]) if 0 <= at < length else 0)
+            key = mix(key, int(np.int64(word["letters"][at])) if 0 <= at < length else 0)
             if at > first:
                 size = _note(found, size, key, _LETTERS, strength)
     return size

@@ -1,8 +1,8 @@
 """Which examples vote, and the made-up lessons that vote beside those of a small project.
 
 A twin has an example's words around other phrases of the same labels. It keeps the vote from tying an intent
-to a phrase that its few examples merely happen to have. A decoy has an example's commonest words around random
-ones, and no intent. It keeps "I need a" from deciding anything.
+to a phrase that its few examples merely happen to have. A decoy has an example's commonest words around
+random ones, and no intent. It keeps "I need a" from deciding anything.
 """
 
 import random

@@ -10,27 +10,28 @@ _SAMPLES: dict[str, dict[Kind, str]] = {
     "en": {
         "time": "quarter past nine|quarter to six|half past two|ten past four|twenty to five|seven thirty"
         "|eight forty five|3 pm|11 am|six o'clock|10:15|4:30 pm|eleven|noon|midnight|five in the afternoon",
-        "date": "today|tomorrow|tonight|the day after tomorrow|friday|next tuesday|this sunday|may third|june 12"
-        "|april twenty first|the fifth|the second of march|the twenty eighth of july|the 4th of august|october 9th",
-        "duration": "two hours|ten minutes|forty five minutes|half an hour|an hour|an hour and a half|three days|a week",
+        "date": "today|tomorrow|tonight|the day after tomorrow|friday|next tuesday|this sunday|may third"
+        "|june 12|april twenty first|the fifth|the second of march|the twenty eighth of july"
+        "|the 4th of august|october 9th",
+        "duration": "two hours|ten minutes|forty five minutes|half an hour|an hour|an hour and a half"
+        "|three days|a week",
         "money": "twenty dollars|$15|£40|fifty pounds|30 euros|two hundred dollars",
     },
     "de": {
-        "time": "viertel nach neun|viertel vor sechs|halb drei|zehn nach vier|sieben uhr|acht uhr dreißig|14 uhr"
-        "|10:15|16:30 uhr|mitternacht|fünf uhr nachmittags",
+        "time": "viertel nach neun|viertel vor sechs|halb drei|zehn nach vier|sieben uhr|acht uhr dreißig"
+        "|14 uhr|10:15|16:30 uhr|mitternacht|fünf uhr nachmittags",
         "date": "heute|morgen|übermorgen|freitag|nächsten dienstag|diesen sonntag|dritten mai|12. juni",
         "duration": "zwei stunden|zehn minuten|eine halbe stunde|anderthalb stunden|drei tage|eine woche",
         "money": "zwanzig euro|15 €|fünfzig franken",
     },
     "ja": {
         "time": "三時|十時半|十一時十五分|午後二時|午前九時|朝八時|夜七時|18時|10時30分|正午",
-        "date": "今日|明日|明後日|あした|あさって|金曜日|水曜|来週の火曜日|今週の日曜日|五日|二十三日|六月十日|4月12日|来月の三日",
+        "date": "今日|明日|明後日|あした|あさって|金曜日|水曜|来週の火曜日|今週の日曜日"
+        "|五日|二十三日|六月十日|4月12日|来月の三日",
         "duration": "二時間|三十分|一時間半|15分間|三日間|一週間",
         "money": "五百円|三千円|一万円|1500円",
     },
 }
-
-
 _ARTICLES = ("the",)
 
 
