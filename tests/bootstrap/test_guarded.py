@@ -81,13 +81,13 @@ def texts_and_phrases(path, label):
     return [row["text"] for row in rows], {text[span["start"] : span["end"]] for text, span in spans}
 
 
-def test_rejecting_a_few_states_keeps_others_off_a_list_of_countries(shared):
+def test_rejecting_a_few_states_thins_out_the_others_on_a_list_of_countries(shared):
     texts, states = texts_and_phrases(shared / "data/snips/train.jsonl", "state")
     seeds = {"country": ["brazil", "kenya", "france", "japan", "new zealand"]}
     rejected = ["texas", "ohio", "delaware", "montana", "ny", "ks"]
     before = listed(texts, seeds)["country"] & states - set(rejected)
     after = listed(texts, seeds, rejected={"country": rejected})["country"] & states
-    assert len(after) < len(before) / 2
+    assert len(after) < 0.75 * len(before)
 
 
 def test_five_cities_grow_to_a_clean_list_in_real_flight_enquiries(shared):

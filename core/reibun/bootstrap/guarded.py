@@ -23,7 +23,7 @@ _BARS = (0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75)
 _KEPT = 0.3
 _FADING = 0.85
 """Each round's phrases are trusted less than the last's, which keeps a list near its seeds."""
-_RIVAL_ODDS = 3
+_RIVAL_ODDS = 1.5
 _RUN_ON_ODDS = 8
 _ANSWER_ODDS = 8
 """For a phrase that is the whole answer to a question for its type."""
