@@ -51,7 +51,7 @@ INTENT_PROJECTS = [
     (6, 6, 10, 40),
     (8, 25, 4, 80),
     (None, 10, 2, 400),
-    (None, 9999, 1, 900),
+    (None, 9999, 1, 2000),
 ]
 
 examples = functools.cache(data.examples)

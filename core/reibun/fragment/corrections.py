@@ -22,8 +22,8 @@ from reibun.jit import Bools, Doubles, Floats, Ints, kernel, leaf
 
 _MOST_REHEARSALS = 16_000
 _LATE_ONE_IN, _MOST_LATE = 5, 1500
-_ROUNDS = 4
-_DETAIL_RATE, _DETAIL_DAMPING = 0.12, 0.3
+_EARLY_ROUNDS, _ROUNDS = 2, 3
+_DETAIL_RATE, _DETAIL_DAMPING = 0.08, 0.3
 _MEASURE_RATE, _MEASURE_DAMPING = 0.02, 10.0
 
 
@@ -67,7 +67,7 @@ def _learn(
     """AdaGrad on the log loss of the readings. Examples come in the order of their hashes."""
     rehearsals = [rehearse(memory, words, anchors, lessons, lesson) for lesson in usable]
     squares = Corrections(np.zeros(MEASURES), np.zeros(len(corrections.details), np.float32))
-    _train(corrections, squares, rehearsals, early, _ROUNDS - 2)
+    _train(corrections, squares, rehearsals, early, _EARLY_ROUNDS)
     trials, size = np.empty((len(lessons.passages), 2)), 0
     for rehearsal in rehearsals[early:]:
         chances = chances_of(corrected_costs(corrections, rehearsal.traits))
@@ -77,7 +77,7 @@ def _learn(
                 rehearsal.right[mark],
             )
             size += rehearsal.traits.holds[chances.argmax(), mark]
-    _train(corrections, squares, rehearsals, len(rehearsals), 2)
+    _train(corrections, squares, rehearsals, len(rehearsals), _ROUNDS)
     return trials[:size]
 
 

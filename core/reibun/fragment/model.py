@@ -38,6 +38,7 @@ Encode = Callable[[Sequence[str]], Floats]
 """From texts to a row of numbers for each."""
 
 _COUNTED_AT_ONCE = 256
+_WITH_LISTS_ONE_IN = 8
 
 
 class Model:
@@ -139,7 +140,10 @@ class Model:
     def _lesson_of(self, example: Example) -> Lesson:
         tokens = example.tokens()
         listed = self.book.listed(tokens) if self.entities else []
-        hints, _ = label_hints(self.inventory, example.expected, listed, self.entities)
+        # Lists tend to hold the examples' own phrases. Rehearsing all examples with them would teach that
+        # nothing unlisted is ever a phrase.
+        sees_lists = int(example.id, 16) % _WITH_LISTS_ONE_IN == 0
+        hints, _ = label_hints(self.inventory, example.expected, listed if sees_lists else [], self.entities)
         gaps = None
         if example.spans is None and not self._may_hide_spans(example):
             gaps = [(first, last, UNKNOWN_LABEL) for first, last, _ in listed]

@@ -159,13 +159,13 @@ def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Flo
     tokens, first, last, source = utterance.tokens, mark["first"], mark["last"], mark["source"]
     measures[NEW_PHRASE_COST if source == NEW else KNOWN_PHRASE_COST] = 0.2 * mark["cost"]
     measures[NEW_PHRASES], measures[LENT_PHRASES] = source == NEW, source == LENT
-    measures[STORED_PHRASES], measures[LISTED_PHRASES] = source == STORED, source == ON_LIST
+    measures[STORED_PHRASES], measures[LISTED_PHRASES] = source >= STORED, source == ON_LIST
     measures[ASKED_LABELS] = has_hint(utterance.hints, ASKED, mark["label"])
     for beside in (first - 1, last):
         measures[UNSEEN_NEIGHBOURS] += 0 <= beside < len(tokens) and tokens[beside]["carried"] == 0
     if source == NEW:
         _measure_wording(memory, utterance, mark, measures)
-    elif source == STORED:
+    elif source >= STORED:
         measures[STORED_CARRIER_WORDS] = _use_as_carrier(utterance, first, last)
 
 
