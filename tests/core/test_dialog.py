@@ -1,0 +1,105 @@
+import pytest
+
+from reibun import Extractor
+from tests.core.bots import TABLES, bot, said
+from tests.markup import example, intents, marked
+
+NOW = "2026-03-04T09:00:00"
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "wanted"),
+    [
+        ("tables", "people", "[four](people)"),
+        ("tables", "time", "[four](time)"),
+        ("tables", "people", "um, [seven](people) please"),
+        ("tables", "time", "[seven thirty](time)"),
+        ("tables", "name", "[anna maria schmidt](name)"),
+        ("tables", "name", "it's [peter novak](name)"),
+        ("tables", "people", "there are [five](people) of us"),
+        ("trips", "origin", "[rome](origin)"),
+        ("trips", "destination", "[oslo](destination)"),
+        ("trips", "origin", "[buenos aires](origin)"),
+        ("rooms", "people", "[五人](people)です"),
+        ("rooms", "time", "[四時](time)でお願いします"),
+        ("rooms", "name", "[鈴木](name)です"),
+    ],
+)
+def test_the_question_steers_the_label_and_the_answer_stays_whole(name, question, wanted):
+    assert marked(bot(name).extract(example(wanted)["text"], expected=[question])) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "text"),
+    [
+        ("tables", "name", "one moment"),
+        ("tables", "name", "get me a person"),
+        ("tables", "name", "can you repeat that"),
+        ("tables", "name", "why do you need that"),
+        ("tables", "people", "one moment please"),
+        ("tables", "time", "good evening"),
+        ("tables", "time", "good morning"),
+        ("rooms", "name", "ちょっと待ってください"),
+        ("rooms", "name", "担当者に代わってください"),
+        ("rooms", "time", "こんばんは"),
+    ],
+)
+def test_a_non_answer_is_not_swallowed(name, question, text):
+    assert said(bot(name).extract(text, expected=[question])) == []
+
+
+def test_the_question_is_a_preference_and_never_a_filter():
+    result = bot("tables").extract("actually cancel my booking", expected=["name"])
+    assert (intents(result), said(result)) == (["cancel"], [])
+    assert said(bot("tables").extract("on friday", expected=["people"])) == [("day", "friday")]
+    assert said(bot("trips").extract("to lima", expected=["origin"])) == [("destination", "lima")]
+
+
+def test_an_expected_intent_settles_a_close_call():
+    examples = [
+        example(f"{verb} the {thing}", thing) for verb in ("stop", "end") for thing in ("music", "timer")
+    ]
+    extractor = Extractor(examples)
+    for name in ("music", "timer"):
+        assert intents(extractor.extract("stop the", expected=[name])) == [name]
+
+
+def test_the_same_words_may_be_stored_for_two_questions():
+    answers = [example(f"[ten]({label})", expected=[label]) for label in ("people", "time")]
+    extractor = Extractor(TABLES + answers)
+    for label in ("people", "time"):
+        assert said(extractor.extract("ten", expected=[label])) == [(label, "ten")]
+
+
+@pytest.mark.parametrize("text", ["cancel my reservation", "cancel my reservation now"])
+@pytest.mark.parametrize("allowed", [[], ["nonesuch"], ["play"], ["play", "hours"]])
+def test_only_allowed_intents_are_returned(text, allowed):
+    assert intents(bot("tables").extract(text, allowed_intents=allowed)) == []
+    assert intents(bot("tables").extract(text, allowed_intents=[*allowed, "cancel"])) == ["cancel"]
+
+
+def test_a_list_of_one_request_is_used_and_then_forgotten():
+    extractor, text = bot("tables"), "put on the usual"
+    before = extractor.extract(text)
+    result = extractor.extract(text, entities={"song": {"Blue Train": ["the usual"]}})
+    assert [(span.label, span.value) for span in result.spans] == [("song", "Blue Train")]
+    assert extractor.extract(text) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "values"),
+    [
+        ("tables", "book a table for twelve people tomorrow", [12, "2026-03-05"]),
+        ("tables", "book a table on friday at 7:30 pm", ["2026-03-06", "19:30"]),
+        ("rooms", "明日の午後四時に予約したいです", ["2026-03-05", "16:00"]),
+        ("rooms", "十二人で会議室を予約したい", [12]),
+    ],
+)
+def test_values_are_resolved_against_now(name, text, values):
+    found = [span.value for span in bot(name).extract(text, now=NOW).spans]
+    assert [value.removesuffix(":00") if str(value).count(":") == 2 else value for value in found] == values
+
+
+def test_an_ambiguous_time_gives_both_readings():
+    (span,) = bot("tables").extract("can i reserve a table at seven", now=NOW).spans
+    assert sorted(value[:5] for value in [span.value, *span.alternatives]) == ["07:00", "19:00"]
