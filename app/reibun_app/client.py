@@ -63,6 +63,7 @@ class Context(TypedDict, total=False):
     timezone: str | None
     method: Method | None
     explain: bool
+    draft: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,11 +188,15 @@ class Client:
         format: str | None = None,
         encoding: str | None = None,
         language: str | None = None,
+        if_revision: int | None = None,
     ) -> ImportReport:
-        """Store all of a file, given as its path or its bytes, or none of it."""
+        """Store all of a file, given as its path or its bytes, or none of it.
+
+        With `if_revision`, it is refused if it would overwrite what was written after that revision.
+        """
         upload = ("upload", file) if isinstance(file, bytes) else (Path(file).name, Path(file).read_bytes())
-        params = {"mode": mode, "dry_run": dry_run, "format": format, "encoding": encoding}
-        params["language"] = language
+        reading = {"format": format, "encoding": encoding, "language": language}
+        params = {"mode": mode, "dry_run": dry_run, "if_revision": if_revision, **reading}
         report = self._write("POST", "/import", params=params, files={"file": upload}, timeout=_FILE_SECONDS)
         return _REPORT.validate_python(report)
 

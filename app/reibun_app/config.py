@@ -3,7 +3,7 @@
 import ipaddress
 import os
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 DEFAULT_DB = "reibun.db"
 DEMO_DB = "reibun-demo.db"
@@ -19,18 +19,25 @@ class Config:
     """How one service runs. A project's own settings are stored with the project."""
 
     db: str = _setting(DEFAULT_DB, "A SQLite file, or a sqlite:/// or postgresql:// URL.", secret=True)
-    host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback needs REIBUN_ADMIN_KEY.")
+    host: str = _setting("127.0.0.1", "The address to listen on. Any but loopback needs a key.")
     port: int = _setting(8000, "The port to listen on. 0 takes a free one.", ge=0, le=65535)
     workers: int = _setting(1, "Processes that answer requests.", ge=1, le=256)
-    admin_key: str = _setting("", "The key that every request but the probes must bring.", secret=True)
+    admin_key: str = _setting("", "A key that allows everything, besides the stored ones.", secret=True)
     encoder: str = _setting("", "A sentence encoder that helps choose intents: a folder, or a model's name.")
     jobs: bool = _setting(True, "Whether the server runs jobs too, in a process beside it.")
     worker_silence: float = _setting(15.0, "Seconds until a silent worker's jobs are taken over.", ge=1)
     max_body_mb: int = _setting(8, "The largest request body, in MiB, other than an upload.", ge=1)
     max_upload_mb: int = _setting(256, "The largest import or corpus, in MiB.", ge=1)
     max_batch: int = _setting(1000, "The most items in one batch.", ge=1)
+    max_rate: float = _setting(10_000.0, "Requests a second for each key, in each worker.", ge=0.001)
+    max_waiting: int = _setting(100, "Slow requests that may wait for one project in a worker.", ge=1)
+    max_jobs: int = _setting(50, "The most unfinished jobs of one project.", ge=1)
     rebuild_after: float = _setting(30.0, "Seconds without a write before edits are folded in.", ge=0)
     revision_wait: float = _setting(30.0, "Seconds that a request waits for its min_revision.", ge=0)
+    log_format: Literal["json", "text"] = _setting("json", "How the log is written: json or text.")
+    log_requests: Literal["notable", "all", "none"] = _setting(
+        "notable", "Which requests are logged: notable (writes and errors), all or none."
+    )
 
     @classmethod
     def load(cls, **given: Any) -> Self:

@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
@@ -14,12 +15,14 @@ from uvicorn.supervisors.multiprocess import Multiprocess
 
 from reibun.encoder import encoder_for
 from reibun.warmup import warm_up
+from reibun_app import metrics
 from reibun_app.api.app import create_app
 from reibun_app.config import Config, is_loopback
 from reibun_app.errors import StartupError
 from reibun_app.jobs.companion import companion
-from reibun_app.logs import LOGGING
+from reibun_app.logs import logging_for
 from reibun_app.seeding import seed_demo
+from reibun_app.storage import keys
 from reibun_app.storage.database import Database
 from reibun_app.storage.migrate import migrate
 
@@ -33,12 +36,13 @@ _DRAIN_SECONDS = 30
 
 def run(config: Config, *, demo: bool, announce: Announce) -> None:
     """Serve until a signal ends it."""
-    if not is_loopback(config.host) and not config.admin_key:
+    if not is_loopback(config.host) and not config.admin_key and not _has_stored_keys(config):
         raise StartupError(
             f"On {config.host!r}, other machines could read and change every project. Set REIBUN_ADMIN_KEY "
-            "to a long secret, such as the output of `openssl rand -hex 32`, or leave out --host."
+            "to a long secret, such as the output of `openssl rand -hex 32`, make a key with "
+            "`reibun keys create`, or leave out --host."
         )
-    logging.config.dictConfig(LOGGING)
+    logging.config.dictConfig(logging_for(config))
     with _bind(config) as listener, suppress(KeyboardInterrupt):
         if config.encoder:
             # A faulty name stops the start, and a download happens once for all workers.
@@ -50,8 +54,20 @@ def run(config: Config, *, demo: bool, announce: Announce) -> None:
         warm_up(announce)
         greeting = _greeting(config, listener.getsockname()[1], str(database), demo=demo)
         kind = _Workers if config.workers > 1 else _Single
-        with companion(config) if config.jobs else nullcontext():
+        with (
+            companion(config) if config.jobs else nullcontext(),
+            metrics.shared_by_workers() if config.workers > 1 else nullcontext(),
+        ):
             kind(_uvicorn_config(config), listener, lambda: announce(greeting)).serve_until_stopped()
+
+
+def _has_stored_keys(config: Config) -> bool:
+    with closing(Database(config.db)) as database:
+        if database.is_sqlite and not Path(str(database)).exists():
+            return False
+        migrate(database)
+        with database.reading() as connection:
+            return keys.are_used(connection)
 
 
 def _bind(config: Config) -> socket.socket:
@@ -70,8 +86,10 @@ def _bind(config: Config) -> socket.socket:
 
 def _greeting(config: Config, port: int, database: str, *, demo: bool) -> str:
     url = f"http://[{config.host}]:{port}" if ":" in config.host else f"http://{config.host}:{port}"
-    key = ' -H "Authorization: Bearer $REIBUN_ADMIN_KEY"' if config.admin_key else ""
-    lines = [f"Reibun is ready on {url}, with its data in {database}. The API is described at {url}/docs"]
+    needs_key = config.admin_key or _has_stored_keys(config)
+    key = ' -H "Authorization: Bearer $REIBUN_ADMIN_KEY"' if needs_key else ""
+    lines = [f"Reibun is ready on {url}, with its data in {database}."]
+    lines += [f"The studio is at {url}/ and the API is described at {url}/docs"]
     if demo:
         lines += [
             "The demo books conference rooms, in English (project 'default') and Japanese ('ja'). Try:",
@@ -103,7 +121,7 @@ def _uvicorn_config(config: Config) -> uvicorn.Config:
         workers=config.workers,
         lifespan="on",
         ws="none",
-        log_config=LOGGING,
+        log_config=logging_for(config),
         # Its lines would hold the words of searches.
         access_log=False,
         proxy_headers=False,
@@ -134,7 +152,10 @@ class _Workers(Multiprocess):
         self._has_started = False
 
     def keep_subprocess_alive(self) -> None:
+        before = {process.pid for process in self.processes}
         super().keep_subprocess_alive()
+        for process_id in filter(None, before - {process.pid for process in self.processes}):
+            metrics.forget_worker(process_id)
         if self._has_started or self.should_exit.is_set():
             return
         if all(process.is_ready(_WORKER_SILENCE) for process in self.processes):

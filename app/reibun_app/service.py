@@ -9,18 +9,28 @@ from typing import TypeVar
 from reibun.requests import Request
 from reibun.results import Result
 from reibun.settings import Settings
+from reibun_app.access import Keyring
 from reibun_app.config import Config
+from reibun_app.errors import TooManyError
+from reibun_app.metrics import Metrics
+from reibun_app.serving.collector import Collector
 from reibun_app.serving.live import LiveProject
 from reibun_app.serving.replica import Replica
+from reibun_app.serving.understudy import Understudy, is_slow
 from reibun_app.storage import projects
 from reibun_app.storage.database import Database
 from reibun_app.storage.migrate import migrate
+from reibun_app.storage.projects import ANYONE, Writer
 from reibun_app.storage.versions import Draft, Snapshot
+
+Lane = LiveProject | Understudy
+"""What answers a request, one at a time."""
 
 _Value = TypeVar("_Value")
 
 _QUICK_TEXT_LENGTH = 250
-_SLOW_THREADS = 8
+_THREADS = 8
+_SLOW_THREADS = 4
 
 
 class Service:
@@ -29,16 +39,23 @@ class Service:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.database = Database(config.db)
-        self.replica = Replica(self.database, config)
+        self.keyring = Keyring(config)
+        self.metrics = Metrics()
+        self.replica = Replica(self.database, config, self.keyring, self.metrics)
+        self._collector = Collector(self.database)
         # Apart from the routes' own threads, all of which may be waiting for the database.
-        self._slow = ThreadPoolExecutor(_SLOW_THREADS, thread_name_prefix="reibun-answer")
+        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="reibun-answer")
+        self._slow = ThreadPoolExecutor(_SLOW_THREADS, thread_name_prefix="reibun-slow")
 
     def start(self) -> None:
         migrate(self.database)
         self.replica.start()
+        self._collector.start()
 
     def stop(self) -> None:
+        self._threads.shutdown()
         self._slow.shutdown()
+        self._collector.stop()
         self.replica.stop()
         self.database.close()
 
@@ -54,10 +71,12 @@ class Service:
             yield projects.latest(connection, name, lock=True)
 
     @contextmanager
-    def writing(self, name: str, action: str, *, dry_run: bool = False) -> Iterator[Draft]:
+    def writing(
+        self, name: str, action: str, writer: Writer = ANYONE, *, dry_run: bool = False
+    ) -> Iterator[Draft]:
         """One revision. When the block ends, `draft.revision` is on disk and served by this process."""
         with self.database.writing() as connection:
-            with projects.revising(connection, name, action) as draft:
+            with projects.revising(connection, name, action, writer) as draft:
                 # Requests then go on with the old base, instead of waiting while the edit rebuilds it.
                 draft.rebase = self.replica.is_small(name)
                 before = draft.revision - 1
@@ -67,22 +86,30 @@ class Service:
                 draft.revision = before
         self.replica.follow(name, draft.revision)
 
-    def put_project(self, name: str, settings: Settings) -> bool:
+    @contextmanager
+    def erasing(self, name: str, writer: Writer) -> Iterator[Draft]:
+        with self.writing(name, "erase", writer) as draft:
+            yield draft
+        self.database.scrub()
+
+    def put_project(self, name: str, settings: Settings, writer: Writer) -> bool:
         """Create a project or change its settings, and say whether it is new."""
         with self.database.writing() as connection:
             is_new = projects.create(connection, name)
-            with projects.revising(connection, name, "settings") as draft:
+            with projects.revising(connection, name, "settings", writer) as draft:
                 projects.change_settings(draft, settings)
         self.replica.follow(name, draft.revision)
         return is_new
 
-    def delete_project(self, name: str) -> int:
+    def delete_project(self, name: str, author: str | None) -> int:
         with self.database.writing() as connection:
-            revision = projects.delete(connection, name)
+            revision = projects.delete(connection, name, author)
         if name == projects.DEFAULT_PROJECT:
             self.replica.follow(name, revision)
         else:
             self.replica.forget(name)
+        self.replica.look()
+        self.database.scrub()
         return revision
 
     async def project(self, name: str, min_revision: int | None) -> LiveProject:
@@ -93,18 +120,47 @@ class Service:
             await self.replica.reach(name, 0)
         return project
 
-    async def answer(self, project: LiveProject, request: Request) -> Result:
+    async def answer(self, project: LiveProject, request: Request, *, draft: bool = False) -> Result:
         """Answer on the event loop where that is quicker than handing over to a thread."""
-        is_quick = not self.config.encoder and _is_quick(project, request)
-        result = project.try_answer(request) if is_quick else None
-        return result or await self.in_turn(project, lambda: project.answer(request))
+        lane = lane_for(project, request, draft=draft)
+        result = None
+        if isinstance(lane, LiveProject) and not self.config.encoder and _is_quick(lane, request):
+            result = lane.try_answer(request)
+        result = result or await self.in_turn(lane, lambda: lane.answer(request))
+        self.note(project, request, result, draft=draft)
+        return result
 
-    async def in_turn(self, project: LiveProject, work: Callable[[], _Value]) -> _Value:
-        async with project.turn:
-            return await self.off_loop(work)
+    def note(self, project: LiveProject, request: Request, result: Result, *, draft: bool) -> None:
+        """Count a live answer, and offer it to the inbox. Editors' trials are no live traffic."""
+        if draft or request.explain:
+            return
+        self.metrics.answers(project.name, "answered" if result.intents or result.spans else "declined").inc()
+        if project.inbox.enabled:
+            self._collector.offer(project.name, request, result, project.inbox.unsure_below)
+
+    async def in_turn(self, lane: Lane, work: Callable[[], _Value]) -> _Value:
+        if isinstance(lane, LiveProject):
+            async with lane.turn:
+                return await self.off_loop(work)
+        if lane.waiting >= self.config.max_waiting:
+            raise TooManyError(
+                f"{lane.waiting} slow requests are waiting for this project. Try again in a moment."
+            )
+        lane.waiting += 1
+        try:
+            async with lane.turn:
+                return await asyncio.get_running_loop().run_in_executor(self._slow, work)
+        finally:
+            lane.waiting -= 1
 
     async def off_loop(self, work: Callable[[], _Value]) -> _Value:
-        return await asyncio.get_running_loop().run_in_executor(self._slow, work)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+def lane_for(project: LiveProject, request: Request, *, draft: bool) -> Lane:
+    chosen = project if draft else project.published or project
+    served = chosen.served
+    return chosen.understudy if served and is_slow(request, served.extractor.settings.method) else chosen
 
 
 def _is_quick(project: LiveProject, request: Request) -> bool:

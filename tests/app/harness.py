@@ -41,6 +41,11 @@ def serving(db_url, **settings):
     return TestClient(create_app(Config(db=db_url, **settings)), base_url="http://localhost")
 
 
+def operations(client):
+    paths = client.app.openapi()["paths"]
+    return [(method.upper(), path) for path, methods in paths.items() for method in methods]
+
+
 def many_examples():
     """Enough that a project is no longer small, and so takes edits on top of its base."""
     names = ["".join(parts) for parts in itertools.product("bdgklmnprstv", "aeiou", "lmnrs")]

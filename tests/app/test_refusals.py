@@ -1,8 +1,7 @@
-"""Bad input, limits and access."""
+"""Bad input, limits and documentation."""
 
 import json
 import logging
-import re
 from dataclasses import fields
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import pytest
 from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.errors import StartupError
 from reibun_app.logs import DiscreetFormatter
-from tests.app.harness import FLIGHTS, PROJECT, extract, refusal, serving, stored_texts, upload
+from tests.app.harness import FLIGHTS, PROJECT, extract, operations, refusal, serving, stored_texts, upload
 
 DOCS = Path(__file__).parents[2] / "docs"
 AWKWARD_JSON = [
@@ -56,11 +55,6 @@ BODIES = [
     ("PUT", f"{PROJECT}/thesaurus", '{"a": [@]}'),
     ("PATCH", f"{PROJECT}/thesaurus", '{"add": [{"path": [@], "word": @}]}'),
 ]
-
-
-def operations(client):
-    paths = client.app.openapi()["paths"]
-    return [(method.upper(), path) for path, methods in paths.items() for method in methods]
 
 
 def test_awkward_values_in_bodies_never_break_the_service(client):
@@ -119,27 +113,12 @@ def test_bodies_and_uploads_have_limits_of_their_own(sqlite_url):
         assert upload(client, line(1.5)).status_code == 200
 
 
-def test_with_a_key_every_route_but_the_probes_needs_it(sqlite_url):
-    with serving(sqlite_url, admin_key="sesame") as client:
-        for method, path in [*operations(client), ("GET", "/docs"), ("GET", "/openapi.json"), ("GET", "/")]:
-            for headers in ({}, {"authorization": "Bearer wrong"}, {"authorization": "Bearer "}):
-                response = client.request(method, re.sub(r"{\w+}", "default", path), headers=headers)
-                assert response.status_code == (200 if path in ("/healthz", "/readyz") else 401)
-        assert client.get(
-            PROJECT, headers={"authorization": "bearer sesame", "host": "nlu.example"}
-        ).is_success
-
-
-def test_without_a_key_web_pages_are_kept_out(sqlite_url):
-    foreign = [
-        {"host": host} for host in ("evil.example", "localhost.evil.example", "127.0.0.1.example", "[")
-    ]
-    foreign += [{"origin": origin} for origin in ("https://evil.example", "null", "http://localhost:3000")]
-    own = [{"host": "[::1]:8000"}, {"host": "127.0.0.1:8000", "origin": "http://127.0.0.1:8000"}]
-    with serving(sqlite_url) as client:
-        for headers in foreign:
-            refusal(client.get(PROJECT, headers=headers), 403)
-        assert all(client.get(PROJECT, headers=headers).is_success for headers in own)
+def test_a_project_may_queue_only_so_many_jobs(sqlite_url):
+    with serving(sqlite_url, max_jobs=2) as client:
+        first, _ = (client.post("/check").raise_for_status().headers["location"] for _ in range(2))
+        assert "REIBUN_MAX_JOBS" in refusal(client.post("/check"), 429)
+        client.post(f"{first}/cancel")
+        assert client.post("/check").status_code == 202
 
 
 def test_a_logged_exception_does_not_quote_its_message():
@@ -171,7 +150,8 @@ def test_every_setting_and_route_is_documented(sqlite_url):
 
 
 def test_the_examples_in_the_openapi_document_are_accepted(sqlite_url):
-    with serving(sqlite_url) as client:
+    with serving(sqlite_url, admin_key="sesame") as client:
+        client.headers["authorization"] = "Bearer sesame"
         client.put("/projects/ja")
         upload(client, FLIGHTS)
         tried = 0

@@ -7,7 +7,6 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 
 from reibun_app.api import (
     assessment,
@@ -17,16 +16,22 @@ from reibun_app.api import (
     examples,
     extraction,
     files,
+    history,
+    inbox,
+    keys,
     probes,
     problems,
     projects,
+    publishing,
     rasa,
     review,
     thesaurus,
 )
 from reibun_app.api.guard import PROBES, Guard
+from reibun_app.api.observer import Observer
 from reibun_app.config import Config
 from reibun_app.service import Service
+from reibun_app.studio import routes as studio
 
 _ROUTERS = (
     extraction.router,
@@ -36,12 +41,18 @@ _ROUTERS = (
     entities.router,
     thesaurus.router,
     files.router,
+    history.router,
+    publishing.router,
+    inbox.router,
     corpora.router,
     bootstrap.router,
     review.router,
     assessment.evaluate_router,
     assessment.check_router,
+    keys.router,
     probes.router,
+    probes.metrics_router,
+    studio.router,
 )
 
 
@@ -51,7 +62,7 @@ class _App(FastAPI):
             return self.openapi_schema
         document = super().openapi()
         problems.describe(document)
-        key = {"type": "http", "scheme": "bearer", "description": "REIBUN_ADMIN_KEY, where it is set."}
+        key = {"type": "http", "scheme": "bearer", "description": "An API key, where the service has any."}
         document["components"]["securitySchemes"] = {"key": key}
         document["security"] = [{"key": []}]
         for path in PROBES:
@@ -70,13 +81,13 @@ def create_app(config: Config) -> FastAPI:
         # Its records of errors would hold what users said.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.service = Service(config)
-    app.add_middleware(Guard, admin_key=config.admin_key)
+    app.state.service = service = Service(config)
+    app.add_middleware(Guard, keyring=service.keyring)
     app.add_middleware(rasa.TokenAsBearer)
+    app.add_middleware(Observer, service=service)
     problems.install(app)
     for router in _ROUTERS:
         app.include_router(router)
-    app.add_api_route("/", lambda: RedirectResponse("docs"), name="home", include_in_schema=False)
     return app
 
 

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from reibun.checks import Finding
 from reibun.errors import InvalidDataError
-from reibun_app.api.jobs import Job, JobInPath, JobRequest, queued, result, router_for
-from reibun_app.api.routing import TheService
+from reibun_app.api.jobs import Job, JobInPath, JobRequest, queued, queuing, result, router_for
+from reibun_app.api.routing import TheCaller, TheService
 from reibun_app.api.shapes import Page, Paging
 from reibun_app.storage import jobs, schema
 
@@ -35,11 +35,12 @@ _USUAL_EVALUATION, _USUAL_CHECK = EvaluationRequest(), CheckRequest()
 @evaluate_router.post("", status_code=202)
 def start_evaluation(
     service: TheService,
+    caller: TheCaller,
     response: Response,
     body: Annotated[EvaluationRequest, Body(examples=[{"folds": 5}])] = _USUAL_EVALUATION,
 ) -> Job:
     """Cross-validate a project's examples, as they are now."""
-    with service.locking(body.project) as project:
+    with queuing(service, caller, body.project) as project:
         if (count := project.count(schema.examples)) < body.folds:
             raise InvalidDataError(
                 f"The project's {count} examples can't be cut into {body.folds} folds. "
@@ -64,11 +65,12 @@ def get_evaluation_page(id: JobInPath, service: TheService) -> HTMLResponse:
 @check_router.post("", status_code=202)
 def start_check(
     service: TheService,
+    caller: TheCaller,
     response: Response,
     body: Annotated[CheckRequest, Body(examples=[{"project": "default"}])] = _USUAL_CHECK,
 ) -> Job:
     """Look for annotations that disagree with each other."""
-    with service.locking(body.project) as project:
+    with queuing(service, caller, body.project) as project:
         return queued(jobs.create(project, "check", {"quick": body.quick}), response)
 
 

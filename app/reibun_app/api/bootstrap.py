@@ -13,8 +13,18 @@ from reibun.entities import Phrase
 from reibun.errors import InvalidDataError
 from reibun.fields import Name
 from reibun_app.api.corpora import GivenLine, utterances_of
-from reibun_app.api.jobs import BootstrapFile, Job, JobInPath, JobRequest, done, queued, result, router_for
-from reibun_app.api.routing import TheService
+from reibun_app.api.jobs import (
+    BootstrapFile,
+    Job,
+    JobInPath,
+    JobRequest,
+    done,
+    queued,
+    queuing,
+    result,
+    router_for,
+)
+from reibun_app.api.routing import TheCaller, TheService
 from reibun_app.api.shapes import Page, Paging
 from reibun_app.jobs.review import Decision, Review
 from reibun_app.service import Service
@@ -55,11 +65,14 @@ class ReviewedCandidate(Candidate):
 
 @router.post("", status_code=202)
 def start_bootstrap(
-    body: Annotated[BootstrapRequest, Body(examples=[_EXAMPLE])], service: TheService, response: Response
+    body: Annotated[BootstrapRequest, Body(examples=[_EXAMPLE])],
+    service: TheService,
+    caller: TheCaller,
+    response: Response,
 ) -> Job:
     """Grow entity lists from seeds, and label a corpus. The project stays as it is until you accept."""
     given = utterances_of(body.utterances or []) if body.corpus is None else []
-    with service.locking(body.project) as project:
+    with queuing(service, caller, body.project) as project:
         seeds = _seeds(body, project)
         check_seeds(seeds)
         corpus = (

@@ -15,9 +15,9 @@ from reibun.formats.corpus import CORPUS_FORMATS, Utterance, read_corpus
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.tokens import words_of
 from reibun_app.api.problems import NO_FILE
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, limited, validated
-from reibun_app.api.shapes import Page, Paging
-from reibun_app.storage import corpora
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, limited, validated
+from reibun_app.api.shapes import Erase, Page, Paging
+from reibun_app.storage import corpora, erasure
 
 router = APIRouter(prefix="/projects/{project}/corpora", tags=["corpora"], route_class=Route)
 
@@ -139,10 +139,16 @@ def get_corpus(project: ProjectInPath, name: CorpusInPath, paging: Paging, servi
 
 
 @router.delete("/{name}", status_code=204)
-def delete_corpus(project: ProjectInPath, name: CorpusInPath, service: TheService) -> None:
-    """The results of jobs on it stay until those are deleted."""
-    with service.locking(project) as snapshot:
-        corpora.remove(snapshot, name)
+def delete_corpus(
+    project: ProjectInPath, name: CorpusInPath, service: TheService, writer: TheWriter, erase: Erase = False
+) -> None:
+    """Without `erase`, the results of jobs on it stay, and so do the examples that they labelled."""
+    if erase:
+        with service.erasing(project, writer) as draft:
+            erasure.erase_corpus(draft, name)
+    else:
+        with service.locking(project) as snapshot:
+            corpora.remove(snapshot, name)
 
 
 async def _read(request: Request, media_type: str) -> tuple[bytes, str | None]:

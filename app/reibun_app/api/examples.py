@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from reibun.examples import Example
 from reibun.fields import Name
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService
-from reibun_app.api.shapes import Page, Paging, Written
-from reibun_app.storage import examples
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
+from reibun_app.api.shapes import Erase, Page, Paging, Written, tell_revision
+from reibun_app.storage import erasure, examples
 from reibun_app.storage.examples import Search
 from reibun_app.storage.provenance import unmarked
 
@@ -54,6 +54,7 @@ class SavedExample(Written):
 def list_examples(
     project: ProjectInPath,
     service: TheService,
+    response: Response,
     paging: Paging,
     q: Annotated[ShortText | None, Query(description="A part of the text, in any case or width.")] = None,
     intent: Name | None = None,
@@ -66,6 +67,7 @@ def list_examples(
     """List or search the examples, in the order in which they were last saved."""
     search, offset, limit = Search(q, intent, label, machine_labelled, job), paging.offset, paging.limit
     with service.reading(project) as snapshot:
+        tell_revision(response, snapshot)
         found, total = examples.page(snapshot, search, offset=offset, limit=limit)
     items = list(map(_with_id, found))
     return ExamplePage(items=items, total=total, offset=offset, limit=limit, revision=snapshot.revision)
@@ -73,35 +75,40 @@ def list_examples(
 
 @router.post("", status_code=201, responses={200: {"model": SavedExample, "description": "It was replaced."}})
 def add_example(
-    project: ProjectInPath, example: ExampleInBody, service: TheService, response: Response
+    project: ProjectInPath, example: ExampleInBody, service: TheService, writer: TheWriter, response: Response
 ) -> SavedExample:
     """Add an example, or replace the one with the same words and `expected`."""
-    with service.writing(project, "example") as draft:
+    with service.writing(project, "example", writer) as draft:
         if not examples.save(draft, [unmarked(example)]).added:
             response.status_code = 200
     return SavedExample(id=example.id, revision=draft.revision)
 
 
 @router.get("/{id}")
-def get_example(project: ProjectInPath, id: ShortText, service: TheService) -> StoredExample:
+def get_example(
+    project: ProjectInPath, id: ShortText, service: TheService, response: Response
+) -> StoredExample:
     with service.reading(project) as snapshot:
+        tell_revision(response, snapshot)
         return _with_id(examples.get(snapshot, id))
 
 
 @router.put("/{id}")
 def change_example(
-    project: ProjectInPath, id: ShortText, example: ExampleInBody, service: TheService
+    project: ProjectInPath, id: ShortText, example: ExampleInBody, service: TheService, writer: TheWriter
 ) -> SavedExample:
     """Put an example in place of another. With other words, it gets another id."""
-    with service.writing(project, "example") as draft:
+    with service.writing(project, "example", writer) as draft:
         examples.change(draft, id, unmarked(example))
     return SavedExample(id=example.id, revision=draft.revision)
 
 
 @router.delete("/{id}")
-def delete_example(project: ProjectInPath, id: ShortText, service: TheService) -> Written:
-    with service.writing(project, "example") as draft:
-        examples.remove(draft, id)
+def delete_example(
+    project: ProjectInPath, id: ShortText, service: TheService, writer: TheWriter, erase: Erase = False
+) -> Written:
+    with service.erasing(project, writer) if erase else service.writing(project, "example", writer) as draft:
+        (erasure.erase_example if erase else examples.remove)(draft, id)
     return Written(revision=draft.revision)
 
 

@@ -9,10 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from reibun.errors import InvalidDataError, InvalidRequestError
 from reibun.requests import Request
 from reibun.results import Result
-from reibun_app.api.routing import DirectRoute, ProjectName, TheService
+from reibun_app.access import Caller
+from reibun_app.api.routing import DirectRoute, ProjectName, TheCaller, TheService
 from reibun_app.config import variable
 from reibun_app.errors import TooLargeError
-from reibun_app.serving.live import LiveProject
+from reibun_app.service import Lane, lane_for
 from reibun_app.storage.projects import DEFAULT_PROJECT
 
 router = APIRouter(tags=["extraction"], route_class=DirectRoute)
@@ -31,6 +32,7 @@ class Target(BaseModel):
 
     project: ProjectName = DEFAULT_PROJECT
     min_revision: int | None = Field(None, ge=0, description="Wait for this revision, from a write.")
+    draft: bool = Field(False, description="Answer from the latest revision, even if another is published.")
 
 
 class ExtractRequest(Target, Request):
@@ -59,10 +61,13 @@ class BatchResults(BaseModel):
 
 
 @router.post("/extract", response_model=Result)
-async def extract(body: Annotated[ExtractRequest, Body(examples=_REQUESTS)], service: TheService) -> Response:
+async def extract(
+    body: Annotated[ExtractRequest, Body(examples=_REQUESTS)], service: TheService, caller: TheCaller
+) -> Response:
     """The intents, spans and features of an utterance. One that is declined has empty lists."""
+    _check(caller, body)
     project = await service.project(body.project, body.min_revision)
-    result = await service.answer(project, body)
+    result = await service.answer(project, body, draft=body.draft)
     return Response(result.to_json(), media_type=_JSON)
 
 
@@ -70,30 +75,47 @@ async def extract(body: Annotated[ExtractRequest, Body(examples=_REQUESTS)], ser
 async def extract_batch(
     body: Annotated[Batch, Body(examples=[{"items": [{"text": "please reserve"}, {"text": "room B"}]}])],
     service: TheService,
+    caller: TheCaller,
 ) -> Response:
     """Several requests at once. If one is faulty, the error names it and none is answered."""
-    pairs = [(await service.project(*_target_of(item, body)), item) for item in body.items]
-    results: list[bytes] = []
+    for item in body.items:
+        _inherit(item, body)
+        _check(caller, item)
+    caller.charge(max(len(body.items) - 1, 0))
+    asked = [(await service.project(item.project, item.min_revision), item) for item in body.items]
+    pairs = [(lane_for(project, item, draft=item.draft), item) for project, item in asked]
+    results: list[tuple[Result, bytes]] = []
     while len(results) < len(pairs):
         await service.in_turn(pairs[len(results)][0], lambda: _answer_some(pairs, results))
-    return Response(b'{"results":[' + b",".join(results) + b"]}", media_type=_JSON)
+    for (project, item), (result, _) in zip(asked, results, strict=True):
+        service.note(project, item, result, draft=item.draft)
+    return Response(b'{"results":[' + b",".join(text for _, text in results) + b"]}", media_type=_JSON)
 
 
-def _target_of(item: ExtractRequest, batch: Batch) -> tuple[str, int | None]:
-    if "project" in item.model_fields_set and item.project != batch.project:
-        return item.project, item.min_revision
-    return batch.project, batch.min_revision if item.min_revision is None else item.min_revision
+def _check(caller: Caller, request: ExtractRequest) -> None:
+    caller.check_project(request.project)
+    if request.explain or request.draft:
+        caller.check_admin("`explain`, which shows stored examples," if request.explain else "`draft`")
 
 
-def _answer_some(pairs: list[tuple[LiveProject, ExtractRequest]], results: list[bytes]) -> None:
-    """Add the next results from one project, for one turn, so that other requests get in between."""
-    project, deadline = pairs[len(results)][0], time.monotonic() + _TURN_SECONDS
+def _inherit(item: ExtractRequest, batch: Batch) -> None:
+    if "project" not in item.model_fields_set or item.project == batch.project:
+        item.project = batch.project
+        item.min_revision = batch.min_revision if item.min_revision is None else item.min_revision
+    if "draft" not in item.model_fields_set:
+        item.draft = batch.draft
+
+
+def _answer_some(pairs: list[tuple[Lane, ExtractRequest]], results: list[tuple[Result, bytes]]) -> None:
+    """Add the next results from one lane, for one turn, so that other requests get in between."""
+    lane, deadline = pairs[len(results)][0], time.monotonic() + _TURN_SECONDS
     for index in range(len(results), len(pairs)):
-        if pairs[index][0] is not project:
+        if pairs[index][0] is not lane:
             return
         try:
-            results.append(project.answer(pairs[index][1]).to_json())
+            result = lane.answer(pairs[index][1])
         except (InvalidRequestError, InvalidDataError) as error:
             raise InvalidRequestError(f"items[{index}]: {error}") from None
+        results.append((result, result.to_json()))
         if time.monotonic() > deadline:
             return

@@ -11,8 +11,8 @@ from reibun.dataset import DataKind, Dataset
 from reibun.errors import Fault
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.settings import Settings
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService
-from reibun_app.api.shapes import Written
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
+from reibun_app.api.shapes import REVISION_HEADER, Written
 from reibun_app.storage import datasets, projects
 from reibun_app.storage.versions import Changes
 
@@ -37,6 +37,7 @@ def import_file(
     project: ProjectInPath,
     file: UploadFile,
     service: TheService,
+    writer: TheWriter,
     mode: Annotated[
         Literal["append", "replace"],
         Query(description="`replace` touches only the kinds of data in the file."),
@@ -54,7 +55,7 @@ def import_file(
     dataset = formats.read(
         file.file.read(), name=file.filename or "", format=format, encoding=encoding, language=language
     )
-    with service.writing(project, "import", dry_run=dry_run) as draft:
+    with service.writing(project, "import", writer, dry_run=dry_run) as draft:
         changes = datasets.save(draft, dataset, replace=mode == "replace")
     notes = dataset.notes + _language_notes(dataset, settings)
     return ImportReport(
@@ -86,7 +87,7 @@ def export_file(
     data, notes = formats.export(dataset, format)
     headers = {
         "Content-Disposition": f'attachment; filename="{project}{chosen.suffix}"',
-        "Reibun-Revision": str(snapshot.revision),
+        REVISION_HEADER: str(snapshot.revision),
         _NOTES_HEADER: _as_header(notes),
     }
     return Response(data, media_type=chosen.media_type, headers=headers)

@@ -1,38 +1,66 @@
-"""Decides who may make a request, before anything of it is read."""
+"""Decides who is making a request, before anything of it is read."""
 
+import asyncio
 import functools
-import hmac
 from urllib.parse import urlsplit
 
 from fastapi import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from reibun_app.api.problems import problem
+from reibun_app.access import Caller, Keyring
+from reibun_app.api.problems import problem, problem_of
 from reibun_app.config import is_loopback
+from reibun_app.errors import TooManyError
+from reibun_app.storage.keys import PREFIX
 
 PROBES = frozenset({"/healthz", "/readyz"})
 
+_NEW_KEY_SECONDS = 0.5
+
 
 class Guard:
-    """With a key, it is needed for all but the probes. Without, only this machine's own callers get in."""
+    """Where there are keys, all but the probes and the studio's files need one.
 
-    def __init__(self, app: ASGIApp, admin_key: str) -> None:
+    Without keys, only this machine's own callers get in. `permissions` says what a caller may then do.
+    """
+
+    def __init__(self, app: ASGIApp, keyring: Keyring) -> None:
         self._app = app
-        self._key = admin_key.encode(errors="surrogateescape")
+        self._keyring = keyring
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = None
-        if scope["type"] == "http":
-            headers = dict(scope["headers"])
-            refusal = self._check_key(scope["path"], headers) if self._key else _check_local(headers)
+        refusal = await self._check(scope) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send)
 
-    def _check_key(self, path: str, headers: dict[bytes, bytes]) -> Response | None:
-        scheme, _, key = headers.get(b"authorization", b"").partition(b" ")
-        if path in PROBES or (scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key)):
+    async def _check(self, scope: Scope) -> Response | None:
+        path, headers = scope["path"], dict(scope["headers"])
+        if not self._keyring.is_needed and (refusal := _check_local(headers)):
+            return refusal
+        if path in PROBES or path == "/" or path.startswith("/studio/"):
             return None
-        detail = "The key is missing or wrong. Send it in the header `Authorization: Bearer KEY`."
-        return problem(401, detail, headers={"WWW-Authenticate": "Bearer"})
+        caller = await self._holder(headers) if self._keyring.is_needed else self._keyring.operator
+        if caller is None:
+            detail = (
+                "The key is missing, wrong or revoked. Send it in the header `Authorization: Bearer KEY`."
+            )
+            return problem(401, detail, headers={"WWW-Authenticate": "Bearer"})
+        scope["caller"] = caller
+        try:
+            caller.admit()
+        except TooManyError as error:
+            return problem_of(error)
+        return None
+
+    async def _holder(self, headers: dict[bytes, bytes]) -> Caller | None:
+        scheme, _, secret = headers.get(b"authorization", b"").partition(b" ")
+        if scheme.lower() != b"bearer":
+            return None
+        caller = self._keyring.holder_of(secret := secret.strip())
+        if caller is None and secret.startswith(PREFIX.encode()):
+            # Another process may have made it since this one last looked.
+            await asyncio.sleep(_NEW_KEY_SECONDS)
+            return self._keyring.holder_of(secret)
+        return caller
 
 
 def _check_local(headers: dict[bytes, bytes]) -> Response | None:

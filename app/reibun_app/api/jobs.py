@@ -1,6 +1,7 @@
 """The routes that every kind of job has: list, look, cancel and delete."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_args
 
@@ -8,14 +9,17 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from reibun_app.api.routing import ProjectName, Route, ShortText, TheService
-from reibun_app.api.shapes import Page, Paging
-from reibun_app.errors import ConflictError
+from reibun_app.access import Caller
+from reibun_app.api.routing import ProjectName, Route, ShortText, TheCaller, TheService, TheWriter
+from reibun_app.api.shapes import Erase, Page, Paging
+from reibun_app.config import variable
+from reibun_app.errors import ConflictError, TooManyError
 from reibun_app.service import Service
-from reibun_app.storage import jobs
+from reibun_app.storage import erasure, jobs
 from reibun_app.storage.jobs import Kind, Status
 from reibun_app.storage.projects import DEFAULT_PROJECT
 from reibun_app.storage.schema import UNFINISHED
+from reibun_app.storage.versions import Snapshot
 
 JobInPath = Annotated[ShortText, Path(examples=["9f2c51e07ab3d846"])]
 
@@ -70,6 +74,19 @@ def shown(job: jobs.Job) -> Job:
     return Job(**{name: getattr(job, name) for name in Job.model_fields.keys() - derived}, **derived)
 
 
+@contextmanager
+def queuing(service: Service, caller: Caller, name: str) -> Iterator[Snapshot]:
+    """A project, locked, if the caller may give it one more job."""
+    caller.check_project(name)
+    with service.locking(name) as project:
+        if (count := len(jobs.of_project(project, *UNFINISHED))) >= service.config.max_jobs:
+            raise TooManyError(
+                f"The project has {count} unfinished jobs. Wait for them, cancel some, "
+                f"or raise {variable('max_jobs')}."
+            )
+        yield project
+
+
 def queued(job: jobs.Job, response: Response) -> Job:
     view = shown(job)
     response.headers["Location"] = view.links["self"]
@@ -95,9 +112,15 @@ def router_for(kind: Kind) -> APIRouter:
 
     @router.get("", name=f"list_{kind}_jobs")
     def list_jobs(
-        service: TheService, paging: Paging, project: ProjectName | None = None, status: Status | None = None
+        service: TheService,
+        caller: TheCaller,
+        paging: Paging,
+        project: ProjectName | None = None,
+        status: Status | None = None,
     ) -> Page[Job]:
         """Newest first."""
+        project = project or caller.project
+        caller.check_project(project)
         with service.database.reading() as connection:
             found, total = jobs.page(connection, kind, project, status, paging.offset, paging.limit)
         return paging.page(list(map(shown, found)), total)
@@ -115,9 +138,13 @@ def router_for(kind: Kind) -> APIRouter:
             return shown(jobs.get(connection, id, kind))
 
     @router.delete("/{id}", name=f"delete_{kind}_job", status_code=204)
-    def delete_job(id: JobInPath, service: TheService) -> None:
-        """Stop a job, and erase it with its results. The project stays as it is."""
+    def delete_job(id: JobInPath, service: TheService, writer: TheWriter, erase: Erase = False) -> None:
+        """Stop a job, and delete it with its results. Only `erase` takes the examples that it labelled."""
         with service.database.writing() as connection:
-            jobs.delete(connection, jobs.get(connection, id, kind).id)
+            job = jobs.get(connection, id, kind)
+            if not erase:
+                return jobs.delete(connection, job.id)
+        with service.erasing(job.project, writer) as draft:
+            return erasure.erase_job(draft, job.id)
 
     return router

@@ -1,12 +1,19 @@
-"""/healthz and /readyz, which need no key and touch no database."""
+"""/healthz and /readyz, which need no key and touch no database, and /metrics."""
 
-from fastapi import APIRouter
+from contextlib import suppress
+from typing import get_args
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
-from reibun_app.api.routing import TheService
+from reibun_app.api.routing import Route, TheService
 from reibun_app.errors import UnavailableError
+from reibun_app.storage import jobs
 
 router = APIRouter(tags=["probes"])
+metrics_router = APIRouter(tags=["probes"], route_class=Route)
 
 
 class Health(BaseModel):
@@ -25,3 +32,13 @@ async def readyz(service: TheService) -> Health:
     if not service.replica.is_ready:
         raise UnavailableError("A project failed to load. The log says where.")
     return Health()
+
+
+@metrics_router.get("/metrics", response_class=PlainTextResponse)
+def get_metrics(service: TheService) -> Response:
+    """For Prometheus, of all this server's workers. Without the database, only the jobs are missing."""
+    counts = {}
+    with suppress(UnavailableError), service.database.reading() as connection:
+        counts = {(kind, status): 0 for kind in get_args(jobs.Kind) for status in get_args(jobs.Status)}
+        counts |= jobs.tally(connection)
+    return Response(service.metrics.text(counts), media_type=CONTENT_TYPE_PLAIN_0_0_4)

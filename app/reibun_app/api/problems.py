@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problem documents."""
 
 import json
+import math
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -12,7 +13,15 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from reibun.errors import Fault, InvalidDataError, InvalidRequestError
-from reibun_app.errors import ConflictError, NotFoundError, TooLargeError, UnavailableError
+from reibun_app.errors import (
+    ConflictError,
+    ForbiddenError,
+    NotFoundError,
+    TooLargeError,
+    TooManyError,
+    UnavailableError,
+)
+from reibun_app.logs import request_id
 
 MEDIA_TYPE = "application/problem+json"
 NO_FILE = "Send the file as the multipart field `file`, as `curl -F file=@examples.jsonl` does."
@@ -20,10 +29,12 @@ NO_FILE = "Send the file as the multipart field `file`, as `curl -F file=@exampl
 _MOST_FAULTS = 1001
 _STATUSES: dict[type[Exception], int] = {
     ClientDisconnect: 400,
+    ForbiddenError: 403,
     NotFoundError: 404,
     ConflictError: 409,
     TooLargeError: 413,
     InvalidRequestError: 422,
+    TooManyError: 429,
     UnavailableError: 503,
 }
 
@@ -76,10 +87,19 @@ async def _respond(request: Request, error: Exception) -> Response:
         return problem(422, str(error), error.faults[:_MOST_FAULTS])
     if isinstance(error, HTTPException):
         return problem(error.status_code, _detail_of(request, error), headers=error.headers)
+    return problem_of(error)
+
+
+def problem_of(error: Exception) -> Response:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return problem(status, str(error), headers={"Retry-After": "1"} if status == 503 else None)
-    return problem(500, "Reibun failed on this request. Its log says where: please report that.")
+            wait = {"Retry-After": str(math.ceil(getattr(error, "retry_after", 1)))}
+            return problem(status, str(error), headers=wait if status in (429, 503) else None)
+    # This response is sent from outside the middleware that adds the id to the others.
+    headers = {"X-Request-Id": request_id.get() or ""}
+    return problem(
+        500, "Reibun failed on this request. Its log says where: please report that.", None, headers
+    )
 
 
 def _parameter_fault(found: Mapping[str, Any]) -> Fault:

@@ -62,7 +62,7 @@ async def parse_in_project(
     parsed = from_button(body.text)
     if parsed is None:
         result = await service.answer(live, Request.model_validate({"text": body.text}))
-        parsed = from_result(result, await _vocabulary_of(live, service))
+        parsed = from_result(result, await _vocabulary_of(live.published or live, service))
     return Response(parsed.model_dump_json(exclude_none=True), media_type="application/json")
 
 

@@ -10,7 +10,7 @@ from reibun.entities import Phrase
 from reibun.fields import Name
 from reibun_app.api.bootstrap import labelled_parts, report_of
 from reibun_app.api.jobs import JobInPath, done
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
 from reibun_app.api.shapes import Edited, Written
 from reibun_app.jobs.review import Choice, Review, add_examples, usable_examples
 from reibun_app.service import Service
@@ -59,6 +59,7 @@ _ALL = Acceptance()
 def accept_candidates(
     id: JobInPath,
     service: TheService,
+    writer: TheWriter,
     body: Annotated[
         Acceptance, Body(examples=[{"min_score": 0.8}, {"candidates": {"city": ["oslo"]}}, {}])
     ] = _ALL,
@@ -69,7 +70,7 @@ def accept_candidates(
         kept = Review(report, snapshot).kept(Choice(body.candidates, body.min_score))
     labelled = itertools.chain.from_iterable(labelled_parts(service, id) if body.examples else ())
     usable = usable_examples(labelled, kept)
-    with service.writing(project, "accept", dry_run=body.dry_run) as draft:
+    with service.writing(project, "accept", writer, dry_run=body.dry_run) as draft:
         # The project may have been deleted meanwhile, with its jobs.
         done(draft.connection, id, "bootstrap")
         draft.rebase = True
@@ -117,10 +118,11 @@ def put_rejections(
 def delete_machine_labelled(
     project: ProjectInPath,
     service: TheService,
+    writer: TheWriter,
     job: Annotated[ShortText | None, Query(description="Only those of this job.")] = None,
 ) -> Edited:
     """Delete the examples that jobs labelled and nobody has saved since. The lists stay as they are."""
-    with service.writing(project, "unaccept") as draft:
+    with service.writing(project, "unaccept", writer) as draft:
         draft.rebase = True
         changes = examples.remove_found(draft, examples.Search(machine_labelled=True, job=job))
     return Edited(revision=draft.revision, changes=changes)

@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import Depends, Path, Request, Response, params
+from fastapi import Depends, Path, Query, Request, Response, params
 from fastapi.routing import APIRoute
-from pydantic import AfterValidator, StringConstraints, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, ValidationError, WithJsonSchema
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
 from reibun.errors import InvalidDataError, faults_of
 from reibun.fields import storable
 from reibun.limits import MAX_NAME_LENGTH
+from reibun_app.access import Caller
+from reibun_app.api.permissions import check_for
 from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.service import Service
+from reibun_app.storage.projects import Writer
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -35,6 +38,7 @@ ProjectName = Annotated[
     str, AfterValidator(_checked_name), WithJsonSchema({"type": "string", "pattern": _PROJECT_NAME.pattern})
 ]
 ShortText = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH), AfterValidator(storable)]
+RevisionNumber = Annotated[int, Field(ge=0, le=2**53)]
 ProjectInPath = Annotated[ProjectName, Path(examples=["default"])]
 
 
@@ -46,13 +50,43 @@ async def _service_of(request: Request) -> Service:
 TheService = Annotated[Service, Depends(_service_of)]
 
 
-class Route(APIRoute):
-    """Reads a body as JSON whatever its `Content-Type`, or as a form if the route takes a file.
+async def _caller_of(request: Request) -> Caller:
+    caller: Caller = request.scope["caller"]
+    return caller
 
-    That is safe from web pages, since `Guard` checks their `Origin` or wants a key.
+
+TheCaller = Annotated[Caller, Depends(_caller_of)]
+
+
+async def _writer_of(
+    caller: TheCaller,
+    if_revision: Annotated[
+        RevisionNumber | None,
+        Query(description="The revision that you read. If what you change has changed since, you get 409."),
+    ] = None,
+) -> Writer:
+    return Writer(caller.name, if_revision)
+
+
+TheWriter = Annotated[Writer, Depends(_writer_of)]
+
+
+class Route(APIRoute):
+    """Checks the caller's permission, and then reads the body: as JSON, or as a form if it takes a file.
+
+    Ignoring the `Content-Type` is safe from web pages, since `Guard` checks their `Origin` or wants a key.
     """
 
     def get_route_handler(self) -> Handler:
+        check, handle = check_for(self.path), self.permitted_handler()
+
+        async def check_and_handle(request: Request) -> Response:
+            await check(request)
+            return await handle(request)
+
+        return check_and_handle
+
+    def permitted_handler(self) -> Handler:
         handle = super().get_route_handler()
         if self.body_field is None:
             return handle
@@ -88,13 +122,14 @@ class Route(APIRoute):
 
 
 class DirectRoute(Route):
-    """For `async def route(body, service) -> Response`: skips the solving of dependencies, for speed."""
+    """For `async def route(body, service, caller) -> Response`: solves no dependencies, for speed."""
 
-    def get_route_handler(self) -> Handler:
+    def permitted_handler(self) -> Handler:
         read = self.body_reader()
 
         async def handle(request: Request) -> Response:
-            response: Response = await self.endpoint(await read(request), request.app.state.service)
+            service, caller = request.app.state.service, request.scope["caller"]
+            response: Response = await self.endpoint(await read(request), service, caller)
             return response
 
         return handle

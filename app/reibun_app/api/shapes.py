@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
-from fastapi import Depends, Query
+from fastapi import Depends, Query, Response
 from pydantic import BaseModel, Field
 
-from reibun_app.storage.versions import Changes
+from reibun_app.storage.versions import Changes, Snapshot
 
 _Item = TypeVar("_Item")
+
+REVISION_HEADER = "Reibun-Revision"
 
 _MAX_PAGE = 1000
 _MAX_OFFSET = 2**31 - 1
@@ -35,6 +37,14 @@ class _Paging:
 
 
 Paging = Annotated[_Paging, Depends()]
+
+
+Erase = Annotated[bool, Query(description="Remove the texts from every revision too, for good.")]
+
+
+def tell_revision(response: Response, snapshot: Snapshot) -> None:
+    """For the `if_revision` of a later write."""
+    response.headers[REVISION_HEADER] = str(snapshot.revision)
 
 
 class Written(BaseModel):

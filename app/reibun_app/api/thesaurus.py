@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from reibun.entities import Phrase
 from reibun.fields import Name
 from reibun.thesaurus import Row, Thesaurus
-from reibun_app.api.routing import ProjectInPath, Route, TheService
-from reibun_app.api.shapes import Edited
+from reibun_app.api.routing import ProjectInPath, Route, TheService, TheWriter
+from reibun_app.api.shapes import Edited, tell_revision
 from reibun_app.storage import thesaurus
 
 router = APIRouter(prefix="/projects/{project}/thesaurus", tags=["thesaurus"], route_class=Route)
@@ -40,37 +40,44 @@ class ThesaurusEdit(BaseModel):
 
 @router.get("")
 def get_thesaurus(
-    project: ProjectInPath, service: TheService
+    project: ProjectInPath, service: TheService, response: Response
 ) -> Annotated[list[dict[str, Any]], Field(examples=[_TREE])]:
     with service.reading(project) as snapshot:
+        tell_revision(response, snapshot)
         stored = thesaurus.load(snapshot)
     return stored.to_tree() if stored else []
 
 
 @router.put("")
 def put_thesaurus(
-    project: ProjectInPath, tree: Annotated[Tree, Body(examples=[_TREE])], service: TheService
+    project: ProjectInPath,
+    tree: Annotated[Tree, Body(examples=[_TREE])],
+    service: TheService,
+    writer: TheWriter,
 ) -> Edited:
     """Replace the whole thesaurus."""
     given = Thesaurus.from_tree(tree.root)
-    with service.writing(project, "thesaurus") as draft:
+    with service.writing(project, "thesaurus", writer) as draft:
         changes = thesaurus.put(draft, given)
     return Edited(revision=draft.revision, changes=changes)
 
 
 @router.patch("")
 def edit_thesaurus(
-    project: ProjectInPath, edit: Annotated[ThesaurusEdit, Body(examples=[_EDIT])], service: TheService
+    project: ProjectInPath,
+    edit: Annotated[ThesaurusEdit, Body(examples=[_EDIT])],
+    service: TheService,
+    writer: TheWriter,
 ) -> Edited:
     """Add or remove some words or categories, and leave the rest."""
-    with service.writing(project, "thesaurus") as draft:
+    with service.writing(project, "thesaurus", writer) as draft:
         changes = thesaurus.edit(draft, _rows(edit.add), _rows(edit.remove))
     return Edited(revision=draft.revision, changes=changes)
 
 
 @router.delete("")
-def delete_thesaurus(project: ProjectInPath, service: TheService) -> Edited:
-    with service.writing(project, "thesaurus") as draft:
+def delete_thesaurus(project: ProjectInPath, service: TheService, writer: TheWriter) -> Edited:
+    with service.writing(project, "thesaurus", writer) as draft:
         changes = thesaurus.put(draft, None)
     return Edited(revision=draft.revision, changes=changes)
 

@@ -6,6 +6,8 @@ import typer
 from pydantic import ValidationError
 
 from reibun.errors import InvalidDataError, ReibunError, faults_of
+from reibun_app.cli import keys
+from reibun_app.cli.backup import backup, move, restore
 from reibun_app.cli.bootstrap import bootstrap
 from reibun_app.cli.check import check
 from reibun_app.cli.convert import convert
@@ -25,12 +27,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in serve, worker, extract, evaluate, check, convert, bootstrap, push, pull:
+for command in serve, worker, extract, evaluate, check, convert, bootstrap, push, pull, backup, restore, move:
     app.command()(command)
 
 thesaurus_commands = typer.Typer(help="Work on a thesaurus.", no_args_is_help=True, rich_markup_mode=None)
 thesaurus_commands.command()(suggest)
 app.add_typer(thesaurus_commands, name="thesaurus")
+app.add_typer(keys.commands, name="keys")
 
 
 def main() -> None:

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from multiprocessing.process import BaseProcess
 
+from reibun_app.chores import repeat
 from reibun_app.config import Config
-from reibun_app.jobs.worker import new_worker_id, repeat, retire, work
+from reibun_app.jobs.worker import new_worker_id, retire, work
 from reibun_app.storage import jobs
 from reibun_app.storage.database import Database
 

@@ -5,12 +5,11 @@ import os
 import secrets
 import signal
 import threading
-from collections.abc import Callable
 from typing import NoReturn
 
+from reibun_app.chores import attempt, repeat
 from reibun_app.config import Config
-from reibun_app.errors import UnavailableError
-from reibun_app.logs import LOGGING
+from reibun_app.logs import logging_for
 from reibun_app.storage import workers
 from reibun_app.storage.database import Database
 from reibun_app.storage.migrate import migrate
@@ -19,7 +18,6 @@ log = logging.getLogger(__name__)
 
 _LOOK_EVERY = 0.25
 _TIDY_EVERY = 1.0
-_RETRY_AFTER = 2.0
 _BEATS_PER_SILENCE = 5
 _FAREWELL_SECONDS = 2.0
 
@@ -32,7 +30,7 @@ def work(config: Config, worker_id: str) -> NoReturn:
     """Run jobs until a signal comes. A step that is then under way is left for the next worker to repeat."""
     from reibun_app.jobs.workflow import Workshop
 
-    logging.config.dictConfig(LOGGING)
+    logging.config.dictConfig(logging_for(config))
     database, stopping = Database(config.db), threading.Event()
     migrate(database)
 
@@ -64,28 +62,4 @@ def retire(database: Database, worker_id: str) -> None:
         with database.writing() as connection:
             workers.retire(connection, worker_id)
 
-    _attempt(delete)
-
-
-def repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:
-    """Do a chore now and then, in a thread that outlasts its failures."""
-
-    def run() -> None:
-        while not stopping.wait(seconds if _attempt(chore) else _RETRY_AFTER):
-            pass
-
-    thread = threading.Thread(target=run, name=f"reibun-{chore.__name__}", daemon=True)
-    thread.start()
-    return thread
-
-
-def _attempt(chore: Callable[[], None]) -> bool:
-    try:
-        chore()
-    except UnavailableError as error:
-        log.warning("Failed to look after jobs. %s", error)
-        return False
-    except Exception:
-        log.exception("Failed to look after jobs.")
-        return False
-    return True
+    attempt(delete)

@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from reibun_app.access import Keyring
 from reibun_app.config import Config
 from reibun_app.errors import ConflictError, NotFoundError, UnavailableError
+from reibun_app.metrics import Metrics
 from reibun_app.serving.live import LiveProject
-from reibun_app.storage import projects
+from reibun_app.storage import inbox, keys, projects
 from reibun_app.storage.database import Database
 from reibun_app.storage.projects import Head
 
@@ -27,9 +29,11 @@ _EXAMPLES_PER_EDIT_DUE = 4
 class Replica:
     """One thread watches the database, and starts a short-lived thread for each piece of work."""
 
-    def __init__(self, database: Database, config: Config) -> None:
+    def __init__(self, database: Database, config: Config, keyring: Keyring, metrics: Metrics) -> None:
         self._database = database
         self._config = config
+        self._keyring = keyring
+        self._metrics = metrics
         self._projects: dict[str, LiveProject] = {}
         self._heads: dict[str, Head] = {}
         self._first_names: set[str] = set()
@@ -43,7 +47,7 @@ class Replica:
 
     def start(self) -> None:
         """Load every project, and follow them from then on. One that fails doesn't hold up the rest."""
-        self._look()
+        self.look()
         self._first_names = set(self._heads)
         for head in self._heads.values():
             self._attempt("load", head.name, partial(self._projects[head.name].catch_up, head.revision))
@@ -111,30 +115,44 @@ class Replica:
     def _watch(self) -> None:
         while not self._stopping.is_set():
             self._wake.clear()
-            if self._attempt("list", "projects", self._look):
+            is_up = self._attempt("list", "projects", self.look)
+            self._metrics.database_up.set(is_up)
+            if is_up:
                 self._tasks = {key: task for key, task in self._tasks.items() if task.is_alive()}
+                self._metrics.lag.set(max([0, *map(self._lag, self._heads.values())]))
                 for head in self._heads.values():
                     self._tend(head)
                 self._wake.wait(_LOOK_EVERY)
             else:
                 self._stopping.wait(_RETRY_AFTER)
 
-    def _look(self) -> None:
+    def _lag(self, head: Head) -> int:
+        project = self._projects.get(head.name)
+        served = project and project.served
+        return head.revision - (served.revision if served else 0) if project else 0
+
+    def look(self) -> None:
+        """Read where the projects stand, and the keys."""
         began = time.monotonic()
         # Held across the query, so that a project that is created meanwhile isn't taken for a deleted one.
         with self._registry:
             with self._database.reading() as connection:
                 heads = {head.name: head for head in projects.heads(connection)}
+                valid = keys.valid(connection)
+                self._keyring.update(valid, are_used=bool(valid) or keys.are_used(connection))
             for name in self._projects.keys() - heads.keys():
                 del self._projects[name]
             for name in heads.keys() - self._projects.keys():
                 self._register(name)
-        self._heads, self._looked_at = heads, began
+            for name, head in heads.items():
+                self._projects[name].inbox = inbox.settings_from(head.inbox)
+            self._heads, self._looked_at = heads, began
 
     def _tend(self, head: Head) -> None:
         project = self._projects.get(head.name)
         if project is None:
             return
+        project.rest()
         if not project.has(head.revision):
             self._begin("load", head.name, lambda: project.catch_up(head.revision))
         if (base := head.next_base) is not None:

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,12 @@ class Database:
     def writing(self) -> AbstractContextManager[sa.Connection]:
         """A transaction that is on disk when the block ends, or undone if the block raises."""
         return _transaction(self._writers)
+
+    def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, which would keep erased rows until it is written over."""
+        if self.is_sqlite:
+            with closing(self._writers.raw_connection()) as connection:
+                connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._readers.dispose()

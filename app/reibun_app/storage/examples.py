@@ -51,13 +51,20 @@ def page(snapshot: Snapshot, search: Search, *, offset: int, limit: int) -> tupl
     return list(map(Example.model_validate_json, documents)), snapshot.count(examples, *conditions)
 
 
+def names_in_use(snapshot: Snapshot, kind: str) -> dict[str, int]:
+    """For each `intent` or `label`, how many examples have it."""
+    query = sa.select(example_tags.c.name, sa.func.count()).join(examples).group_by(example_tags.c.name)
+    rows = snapshot.connection.execute(query.where(snapshot.holds(examples), example_tags.c.kind == kind))
+    return dict(sorted((name, count) for name, count in rows))
+
+
 def save(draft: Draft, given: Iterable[Example], *, replace: bool = False) -> Changes:
     """Store examples over those with the same ids or, with `replace`, instead of all."""
     given = list(given)
     settled = settle(given)
     in_order = {example.id: settled[example.id] for example in given}
     rows = {
-        key: {"document": document_of(example.to_dict()), "words": _searchable(example.text)}
+        key: {"document": document_of(example.to_dict()), "words": searchable(example.text)}
         for key, example in in_order.items()
     }
     changes = draft.store(examples, rows, replacing=sa.true() if replace else None)
@@ -86,26 +93,26 @@ def remove_found(draft: Draft, search: Search) -> Changes:
     return draft.remove(examples, keys)
 
 
-def _has_tag(kind: str, *conditions: Condition) -> Condition:
+def has_tag(kind: str, *conditions: Condition) -> Condition:
     return sa.exists().where(
         example_tags.c.example_id == examples.c.id, example_tags.c.kind == kind, *conditions
     )
 
 
-def _searchable(text: str) -> str:
+def searchable(text: str) -> str:
     return " ".join(words_of(text))
 
 
 def _conditions(search: Search) -> list[Condition]:
     conditions: list[Condition] = [
-        _has_tag(kind, example_tags.c.name == name)
+        has_tag(kind, example_tags.c.name == name)
         for kind, name in (("intent", search.intent), ("label", search.label), ("job", search.job))
         if name is not None
     ]
     if search.machine_labelled is not None:
-        conditions.append(_has_tag("job") if search.machine_labelled else ~_has_tag("job"))
+        conditions.append(has_tag("job") if search.machine_labelled else ~has_tag("job"))
     if search.text:
-        conditions.append(examples.c.words.contains(_searchable(search.text), autoescape=True))
+        conditions.append(examples.c.words.contains(searchable(search.text), autoescape=True))
     return conditions
 
 

@@ -84,6 +84,19 @@ def page(
     return found, connection.execute(sa.select(sa.func.count()).select_from(query.subquery())).scalar_one()
 
 
+def of_project(project: Snapshot, *statuses: str) -> list[Job]:
+    """All of them, or those with these statuses."""
+    query = _JOBS.where(jobs.c.project_id == project.project_id)
+    rows = project.connection.execute(query.where(jobs.c.status.in_(statuses)) if statuses else query)
+    return list(map(_job_of, rows))
+
+
+def tally(connection: sa.Connection) -> dict[tuple[str, str], int]:
+    """How many jobs are stored, by kind and status."""
+    query = sa.select(jobs.c.kind, jobs.c.status, sa.func.count()).group_by(jobs.c.kind, jobs.c.status)
+    return {(kind, status): count for kind, status, count in connection.execute(query)}
+
+
 def unfinished(connection: sa.Connection) -> list[str]:
     """Their ids, oldest first."""
     query = sa.select(jobs.c.id).where(jobs.c.status.in_(UNFINISHED)).order_by(jobs.c.created_at)
@@ -149,8 +162,4 @@ def _job_of(row: sa.Row[*tuple[Any, ...]]) -> Job:
     fields = row._asdict()
     for name in ("options", "progress"):
         fields[name] = json.loads(fields[name])
-    for name in ("created_at", "finished_at"):
-        if moment := fields[name]:
-            # SQLite keeps no zone, and Postgres answers in its own.
-            fields[name] = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     return Job(**fields)

@@ -5,6 +5,7 @@ revision, and adds another. So the content of any revision, and the edits betwee
 and a text is stored nowhere but in its own rows.
 """
 
+from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +14,17 @@ metadata = sa.MetaData()
 
 # SQLite numbers only a column that is declared INTEGER.
 _ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+
+class _Moment(sa.TypeDecorator[datetime]):
+    """Always in UTC. SQLite keeps no zone, and Postgres answers in its own."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
 
 projects = sa.Table(
     "projects",
@@ -23,7 +35,11 @@ projects = sa.Table(
     sa.Column("base", sa.BigInteger, nullable=False),
     sa.Column("next_base", sa.BigInteger),
     sa.Column("deleted", sa.Boolean, nullable=False),
+    sa.Column("published", sa.BigInteger),
+    sa.Column("pinned_at", sa.BigInteger),
+    sa.Column("inbox", sa.Text),
 )
+"""`projects.Head` explains the columns."""
 
 revisions = sa.Table(
     "revisions",
@@ -32,7 +48,8 @@ revisions = sa.Table(
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("base", sa.BigInteger, nullable=False),
     sa.Column("action", sa.Text, nullable=False),
-    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("created_at", _Moment, nullable=False),
+    sa.Column("author", sa.Text),
 )
 
 
@@ -135,8 +152,8 @@ jobs = sa.Table(
     sa.Column("options", sa.Text, nullable=False),
     sa.Column("progress", sa.Text, nullable=False),
     sa.Column("error", sa.Text),
-    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-    sa.Column("finished_at", sa.DateTime(timezone=True)),
+    sa.Column("created_at", _Moment, nullable=False),
+    sa.Column("finished_at", _Moment),
     sa.Index("jobs_status", "status"),
 )
 """What was asked for, and how it stands. DBOS keeps only which steps are done, in tables of its own."""
@@ -159,3 +176,43 @@ workers = sa.Table(
     sa.Column("alive_until", sa.Double, nullable=False),
 )
 """The processes that run jobs. The time is in seconds since 1970, by the database's clock."""
+
+api_keys = sa.Table(
+    "api_keys",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False, unique=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("scope", sa.Text, nullable=False),
+    sa.Column("project", sa.Text),
+    sa.Column("rate", sa.Double),
+    sa.Column("created_at", _Moment, nullable=False),
+    sa.Column("revoked_at", _Moment),
+)
+"""A key without a project is for all."""
+
+test_examples = sa.Table(
+    "test_examples",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+)
+"""The test set, which is run before a revision is published."""
+
+inbox = sa.Table(
+    "inbox",
+    metadata,
+    _owner(primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("words", sa.Text, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Column("count", sa.BigInteger, nullable=False),
+    sa.Column("first_seen", _Moment, nullable=False),
+    sa.Column("last_seen", _Moment, nullable=False),
+)
+"""A live utterance with its last answer, under the id that it would have as an example."""
+
+UNVERSIONED = (jobs, corpora, rejections, test_examples, inbox)
+"""What else belongs to a project."""

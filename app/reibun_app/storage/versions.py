@@ -96,6 +96,23 @@ class Draft(Snapshot):
         changed = sum(key in stored for key in fresh)
         return Changes(len(fresh) - changed, changed, len(stored) - changed - len(same), len(same))
 
+    def overwritten(self, table: sa.Table, after: int) -> int | None:
+        """The last revision, of those after another, to have touched an item that this one touches."""
+
+        def touches(first: int, last: int) -> sa.Subquery:
+            own = table.c.project_id == self.project_id
+            return sa.union_all(
+                *(
+                    sa.select(table.c.key, column.label("revision")).where(own, column.between(first, last))
+                    for column in (table.c.added, table.c.removed)
+                )
+            ).subquery()
+
+        ours, theirs = touches(self.revision, self.revision), touches(after + 1, self.revision - 1)
+        query = sa.select(sa.func.max(theirs.c.revision)).where(theirs.c.key.in_(sa.select(ours.c.key)))
+        found: int | None = self.connection.scalar(query)
+        return found
+
     def remove(self, table: sa.Table, keys: Iterable[str]) -> Changes:
         ids = [row.id for row in self._stored(table, keys).values()]
         self._retire(table, ids)

@@ -52,7 +52,11 @@ def push(client: Client, path: Path, local: Dataset, *, dry_run: bool, force: bo
         client.configure()
     if keys and not (is_new and dry_run):
         archive = zipped(files_of(ours, local.kinds), compress=False)
-        revision = client.import_file(archive, mode="replace", format="archive", dry_run=dry_run).revision
+        # An edit may land between the comparison above and this write.
+        seen = None if force else revision
+        revision = client.import_file(
+            archive, mode="replace", format="archive", dry_run=dry_run, if_revision=seen
+        ).revision
     if not dry_run:
         # The files may be read-only, as in CI. An old record only makes the next push more careful.
         with suppress(OSError):
