@@ -48,6 +48,11 @@ def test_a_non_answer_is_not_swallowed(name, question, text):
     assert said(bot(name).extract(text, expected=[question])) == []
 
 
+@pytest.mark.parametrize("text", ["sorry what", "i don't know", "um"])
+def test_talk_about_the_conversation_gets_no_intent(text):
+    assert intents(bot("tables").extract(text, expected=["name"])) == []
+
+
 def test_the_question_is_a_preference_and_never_a_filter():
     result = bot("tables").extract("actually cancel my booking", expected=["name"])
     assert (intents(result), said(result)) == (["cancel"], [])

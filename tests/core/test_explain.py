@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from reibun.tokens import tokenize, words_of
-from tests.core.bots import bot
+from tests.core.bots import TABLES, bot
 from tests.markup import intents
 
 CASES = [
@@ -13,6 +15,8 @@ CASES = [
     ("tables", "um, find a thai, no, greek resturant"),
     ("tables", "book a table for two on monday, make that five"),
     ("tables", "when do you open and play purple rain"),
+    ("tables", "play yellow no submarine"),
+    ("tables", "put on let just it be"),
     ("trips", "book a flight in june instead of may"),
     ("rooms", "えーと、東京じゃなくて大阪の天気を教えて"),
 ]
@@ -31,6 +35,16 @@ def steps_of(match):
 def test_explaining_does_not_change_the_answer(case):
     extractor, result = case
     assert replace(result, matches=None) == extractor.extract(result.text)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(TABLES), st.integers(1, 6), st.sampled_from(["no", "wait", "just", "sorry", "no friday"])
+)
+def test_explaining_never_changes_the_answer_where_a_word_may_be_a_disfluency(stored, at, cue):
+    words = stored["text"].split()
+    text = " ".join([*words[:at], cue, *words[at:]])
+    assert replace(bot("tables").extract(text, explain=True), matches=None) == bot("tables").extract(text)
 
 
 def test_the_chosen_matches_are_the_answer(case):

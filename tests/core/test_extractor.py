@@ -180,7 +180,8 @@ def test_another_process_gives_the_same_answers_from_cached_kernels():
     script = (
         "import sys; from numba.core import event\n"
         "from tests.core.test_extractor import edited_answers\n"
-        "with event.install_recorder('numba:compile') as compiled: sys.stdout.buffer.write(edited_answers())\n"
+        "with event.install_recorder('numba:compile') as compiled:\n"
+        "    sys.stdout.buffer.write(edited_answers())\n"
         "assert not compiled.buffer"
     )
     there = subprocess.run(

@@ -167,9 +167,6 @@ def test_a_longer_input_is_refused():
         project("tables").extract("a" * (MAX_TEXT_LENGTH + 1))
 
 
-def test_a_lone_surrogate_is_refused_or_answered():
-    try:
-        result = project("tables").extract("play \ud83d purple rain", explain=True)
-    except InvalidRequestError:
-        return
-    assert json.loads(result.to_json())["intents"][0]["name"] == "play"
+def test_a_lone_surrogate_is_refused():
+    with pytest.raises(InvalidRequestError, match="unicode"):
+        project("tables").extract("play \ud83d purple rain")

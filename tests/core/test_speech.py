@@ -67,6 +67,7 @@ def test_a_repeated_phrase_is_one_span(name, text, span):
         ("trips", "fly from oslo to [rome](destination), sorry, from [berlin](origin)", ["oslo"]),
         ("trips", "book a flight in [june](month) instead of may", ["may"]),
         ("rooms", "火曜日、いや、[木曜日](day)に会議室を予約してください", ["火曜日"]),
+        ("rooms", "三時、じゃなくて[四時](time)", ["三時"]),
         ("rooms", "東京じゃなくて[大阪](city)の天気を教えて", ["東京"]),
         ("rooms", "三時に、あ、違う、[四時](time)に予約したいです", ["三時"]),
     ],
@@ -89,6 +90,8 @@ def test_a_partial_repair_changes_the_end_of_a_number(text):
         "play [no woman no cry](song)",
         "play the song [no surprises](song)",
         "put on [she said no](song)",
+        "book a table on [monday](day) or [tuesday](day)",
+        "i want [thai](cuisine) or [greek](cuisine) food",
         "a pizza with [ham](topping), [olives](topping) and [tuna](topping)",
     ],
 )
@@ -183,6 +186,18 @@ def test_several_requests_each_keep_their_spans(name, wanted, names, owners):
     result = understood(name, wanted)
     assert intents(result) == names
     assert [span.intent for span in result.spans] == owners
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("book a table on friday, scratch that, when do you open", ["hours"]),
+        ("cancel my reservation, never mind", []),
+    ],
+)
+def test_a_request_that_is_taken_back_is_not_made(text, names):
+    result = bot("tables").extract(text)
+    assert (intents(result), said(result)) == (names, [])
 
 
 def test_an_example_with_several_intents_teaches_each():
