@@ -111,7 +111,7 @@ def off_topic(name: str, others: list[Row], count: int, chance: random.Random) -
 def judged(model: Model, text: str) -> tuple[tuple[float, ...], str] | None:
     tokens = tokenize(text)
     reader = Reader(model, tokens, Request(text=text))
-    verdict = reader.read(passage_of(tokens, range(len(tokens.words)), model.finder))
+    verdict = reader.read(passage_of(tokens, model.finder))
     group = verdict.candidates[0].group
     return (
         (evidence(reader, verdict, []), model.inventory.group_names[group]) if group >= FIRST_INTENT else None

@@ -1,7 +1,8 @@
 """The library's entry point: examples in, results out."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from os import PathLike
 from types import MappingProxyType
@@ -141,8 +142,7 @@ class Extractor:
     def add(self, example: ExampleLike) -> Example:
         """Store an example, in place of any with the same normalised text and `expected`."""
         example = as_example(example)
-        with self._lock:
-            engine = self._editable()
+        with self._editing() as engine:
             replaced, self._examples[example.id] = self._examples.get(example.id), example
             if engine and replaced:
                 engine.remove(replaced)
@@ -155,17 +155,16 @@ class Extractor:
         with self._lock:
             if example_id not in self._examples:
                 return False
-            engine = self._editable()
-            example = self._examples.pop(example_id)
-            if engine:
-                engine.remove(example)
+            with self._editing() as engine:
+                example = self._examples.pop(example_id)
+                if engine:
+                    engine.remove(example)
             return True
 
     def set_entity(self, name: str, entity: EntityTypeLike | None) -> None:
         """Replace an entity type, or delete it with None."""
         ((name, checked),) = as_entities({name: {} if entity is None else entity}).items()
-        with self._lock:
-            engine = self._editable()
+        with self._editing() as engine:
             if entity is None:
                 self._entities.pop(name, None)
             else:
@@ -176,8 +175,7 @@ class Extractor:
     def add_values(self, name: str, values: Mapping[str, Sequence[str]]) -> None:
         """Add values to a list, or replace their synonyms. The list is created if it is new."""
         ((name, added),) = as_entities({name: {"values": values}}).items()
-        with self._lock:
-            engine = self._editable()
+        with self._editing() as engine:
             entity = self._entities.get(name, EntityType())
             self._entities[name] = entity.model_copy(update={"values": entity.values | added.values})
             if engine:
@@ -186,17 +184,17 @@ class Extractor:
     def remove_values(self, name: str, values: Iterable[str]) -> None:
         with self._lock:
             if entity := self._entities.get(name):
-                engine, kept, removed = self._editable(), dict(entity.values), list(values)
+                kept, removed = dict(entity.values), list(values)
                 for value in removed:
                     kept.pop(value, None)
-                self._entities[name] = entity.model_copy(update={"values": kept})
-                if engine:
-                    engine.remove_values(name, removed)
+                with self._editing() as engine:
+                    self._entities[name] = entity.model_copy(update={"values": kept})
+                    if engine:
+                        engine.remove_values(name, removed)
 
     def set_thesaurus(self, thesaurus: Thesaurus | Sequence[Any] | Mapping[str, Any] | None) -> None:
         checked = _as_thesaurus(thesaurus)
-        with self._lock:
-            engine = self._editable()
+        with self._editing() as engine:
             self._thesaurus = checked
             if engine:
                 engine.set_thesaurus(checked)
@@ -220,20 +218,21 @@ class Extractor:
             self.pending_edits = 0
         return self._engine
 
-    def _editable(self) -> Engine | None:
+    @contextmanager
+    def _editing(self) -> Iterator[Engine | None]:
         """The engine that an edit has to be applied to, or None where the edit makes a rebuild due.
 
         Whether a request came between two edits must make no difference, so a project that has outgrown
         being small, or whose edits outnumber its base, is rebuilt here and not at the next request.
         """
-        if self.is_small:
-            self._engine = None
-            return None
-        if self.pending_edits >= max(self._ready().base_size, SMALL):
-            self._engine = None
-        engine = self._ready()
-        self.pending_edits += 1
-        return engine
+        with self._lock:
+            if self.is_small or self.pending_edits >= max(self._ready().base_size, SMALL):
+                self._engine = None
+            engine = None if self.is_small else self._ready()
+            yield engine
+            self.pending_edits += engine is not None
+            if self.is_small:
+                self._engine = None
 
 
 def _as_thesaurus(given: Thesaurus | Sequence[Any] | Mapping[str, Any] | None) -> Thesaurus | None:

@@ -7,6 +7,7 @@ import numpy as np
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.memory import NEGATED
+from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
@@ -14,7 +15,7 @@ from reibun.fragment.weights import HIDDEN_WEIGHTS, OUTPUT_WEIGHTS
 from reibun.jit import Doubles, leaf
 from reibun.speech import Cue
 
-_ASIDE, _NEGATOR = int(Cue.ASIDE | Cue.IDIOM), int(Cue.NEGATOR)
+_ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _SUSPICION = 0.15
 """How much off-topic input is expected, for each utterance that is in scope."""
 _SUSPICION_WITH_NEGATIVES = 0.6
@@ -49,7 +50,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)
     ):
         return {} if _is_bare_answer(reader, verdict) else None
-    if verdict.passage.roles & _NEGATOR and _is_ruled_out(reader, verdict):
+    if verdict.passage.roles & NEGATES_REQUEST and _is_ruled_out(reader, verdict):
         return None
     intents = {
         inventory.group_names[best.group]: round(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic), 4)
@@ -65,6 +66,8 @@ def evidence(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[floa
     """What speaks for the best intent, as the weights of declining and of confidence expect it."""
     best, typical = verdict.candidates[0], reader.model.vote.typical
     votes = verdict.votes.copy()
+    if reader.request.allowed_intents is not None:
+        votes = np.where(reader.leanings >= 0, votes, 0.0).tolist()
     is_expected = reader.model.inventory.group_names[best.group] in (reader.request.expected or ())
     for group in (best.group, *further):
         votes[group] = 0.0
@@ -148,7 +151,7 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
     if not negated or not negated.isdisjoint(in_phrases):
         return False
-    rest = reader.subset(passage, [at for at in range(len(passage.words)) if at not in negated])
+    rest = passage.subset([at for at in range(len(passage.words)) if at not in negated])
     return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
 
 

@@ -8,8 +8,9 @@ from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SK
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import CORRECTION, FIRST, HEDGE, KIND, LAST, WEAK_CORRECTION, Utterance
-from reibun.fragment.words import CHARACTER, COMMON, LETTER, PUNCTUATION, RARE
+from reibun.fragment.words import CHARACTER, CLASSED, COMMON, LETTER, PUNCTUATION, RARE
 from reibun.jit import inline, leaf
+from reibun.values.classes import NUMBER
 
 _LONGEST_REPETITION = 8
 _REPAIRED_PATHS = 2
@@ -49,14 +50,7 @@ def _offer_skip(lattice: Lattice, first: int, last: int, cost: float) -> None:
 @inline
 def _is_word(word: Any) -> bool:
     """Numbers, letters and symbols are repeated on purpose."""
-    return bool(LETTER < word["shape"] <= CHARACTER)
-
-
-@inline
-def _after_pause(utterance: Utterance, at: int) -> int:
-    """The next position that isn't punctuation, if one mark stands between."""
-    tokens = utterance.tokens
-    return at + int(at + 1 < len(tokens) and utterance.facts[tokens[at]["row"]]["shape"] == PUNCTUATION)
+    return bool(word["shape"] > LETTER and word["shape"] != CLASSED + NUMBER - 1)
 
 
 @leaf

@@ -4,12 +4,13 @@ from collections import Counter
 
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lessons import Lesson
+from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.speech import Cue, Cues
 from reibun.tokens import Words
 
 BRIEF = 2
 """The most words beside the phrases of a short answer."""
-_PREFERENCE, _NEGATOR, _ASIDE = int(Cue.PREFERENCE), int(Cue.NEGATOR), int(Cue.ASIDE)
+_PREFERENCE, _ASIDE = int(Cue.PREFERENCE), int(Cue.ASIDE)
 _REACH_OF_PREFERENCE = 2
 
 
@@ -32,7 +33,7 @@ class Habits:
 
     def count(self, lesson: Lesson, change: int) -> None:
         for _, end, roles in lesson.cues:
-            for group in lesson.groups if roles & _NEGATOR else ():
+            for group in lesson.groups if roles & NEGATES_REQUEST else ():
                 self.negating[group] += change
             for first, _, label in lesson.spans if roles & _PREFERENCE else ():
                 self.after_preference[label] += change * (0 <= first - end <= _REACH_OF_PREFERENCE)

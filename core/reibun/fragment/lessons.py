@@ -10,7 +10,7 @@ from reibun.examples import Example
 from reibun.fragment.hints import Hint, as_array, within
 from reibun.fragment.inventory import Inventory
 from reibun.fragment.memory import Lessons
-from reibun.fragment.passages import Passage, fillers_in, passage_of, question_symbol, without
+from reibun.fragment.passages import Passage, fillers_in, passage_of, question_symbol
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Ints
 from reibun.speech import CueFinder, Cues
@@ -56,12 +56,12 @@ def lesson_of(
         (*tokens.between(span.start, span.end), inventory.label(span.label)) for span in example.spans or ()
     ]
     spans = _without_overlaps(marked or gaps or [])
-    passage = passage_of(tokens, range(len(tokens.words)), finder)
+    passage = passage_of(tokens, finder)
     if fillers := fillers_in(passage):
         outside = [
             (first, last) for first, last in fillers if all(last <= a or b <= first for a, b, _ in spans)
         ]
-        passage = without(passage, outside, finder)
+        passage = passage.without(outside)
         spans = [_moved(passage, span) for span in spans]
     whole = example.annotated is None and (example.spans is not None or gaps is not None)
     groups, question = inventory.groups_of(example), question_symbol(example.expected)

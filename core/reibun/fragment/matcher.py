@@ -9,7 +9,7 @@ from reibun.fragment.explanation import Explainer
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.model import Model
 from reibun.fragment.negation import NEGATING, Scopes
-from reibun.fragment.passages import Passage, fillers_in, passage_of, without
+from reibun.fragment.passages import Passage, fillers_in, passage_of
 from reibun.fragment.reader import Reader
 from reibun.fragment.splitting import split
 from reibun.fragment.steps import Verdict
@@ -25,8 +25,8 @@ _FALLS_WITH_INTENT = 0.3
 def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]) -> Alignment:
     """The alignment of an utterance that has words."""
     reader = Reader(model, tokens, request)
-    passage = passage_of(tokens, range(len(tokens.words)), model.finder)
-    passage = without(passage, fillers_in(passage), model.finder)
+    passage = passage_of(tokens, model.finder)
+    passage = passage.without(fillers_in(passage)) if passage.cues else passage
     whole = reader.read(passage)
     if reader.asked and not whole.mentions and whole.candidates[0].group == NO_INTENT:
         # Examples of answers tie their question to having no intent, and this is no answer.
@@ -70,7 +70,7 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
     passed = [each for each in passed if not marked[numbers.get(each[2].label, 0)]]
     if not passed or len(passed) == len(verdict.mentions):
         return verdict
-    again = reader.read(without(passage, [(first, last) for first, last, _ in passed], reader.model.finder))
+    again = reader.read(passage.without((first, last) for first, last, _ in passed))
     again.withdrawn += verdict.withdrawn + [mention for _, _, mention in passed]
     return again
 

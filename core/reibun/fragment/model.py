@@ -60,7 +60,7 @@ class Model:
         self.inventory.count(examples, 1)
         self.lessons = {example.id: self._lesson_of(example) for example in examples}
         self._table = Table()
-        self._prices = Prices().record(settings)
+        self._prices = Prices().record(settings, len(examples))
         self._reference = reference_for(self._language)
 
         lessons = list(self.lessons.values())

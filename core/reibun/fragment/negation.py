@@ -6,7 +6,7 @@ from reibun.alignment import Mention
 from reibun.fragment.passages import Passage
 from reibun.speech import Cue, Cues
 
-NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_NEGATOR)
+NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
 _REACH_OF_NEGATOR = 4
 _REACH_OF_EXCLUSION = 2
 """The most words between the cue and its phrase."""
@@ -27,7 +27,7 @@ class Scopes:
         """An opening "no" before something that `may_be_an_answer` is the reply to a question."""
         found = []
         for first, last, roles in self._cues:
-            if roles & Cue.LATE_NEGATOR:
+            if roles & Cue.LATE_EXCLUSION:
                 found += self._listed_before(first)
             elif roles & (Cue.NEGATOR | Cue.EXCLUSION):
                 is_reply = first == 0 and roles & Cue.WEAK_CORRECTION

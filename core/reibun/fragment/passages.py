@@ -9,21 +9,37 @@ from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
 
 _NEGATION_REACH = 4
+_LATE_NEGATION_REACH = 6
 _ENDS_NEGATION = int(Cue.JOIN | Cue.CONTRAST)
-_FILLER, _NEGATOR, _IDIOM = int(Cue.FILLER), int(Cue.NEGATOR), int(Cue.IDIOM)
-_NO_PHRASE = int(Cue.ASIDE | Cue.PREFERENCE)
-_EXCLUSION = int(Cue.EXCLUSION)
-_FLAGGED = _EXCLUSION | _NEGATOR | _IDIOM | _NO_PHRASE
+_FILLER, _IDIOM = int(Cue.FILLER), int(Cue.IDIOM)
+_NO_PHRASE = int(Cue.ASIDE | Cue.PREFERENCE | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
+NEGATES_REQUEST = int(Cue.NEGATOR | Cue.LATE_NEGATOR)
+_FLAGGED = NEGATES_REQUEST | _IDIOM | _NO_PHRASE
 
 
 class Passage(NamedTuple):
     tokens: Tokens
+    written: list[int]
+    """For each of the tokens: its case, and whether it is glued to the one before."""
+    finder: CueFinder
     places: Sequence[int]
     """Where each of the passage's words is among the tokens."""
     words: Words
     cues: Cues
     roles: int
     """The bits of all its cues."""
+
+    def subset(self, positions: Iterable[int]) -> "Passage":
+        places = [self.places[at] for at in positions]
+        words = tuple([self.tokens.words[at] for at in places])
+        return Passage(self.tokens, self.written, self.finder, places, words, *self.finder.find(words))
+
+    def without(self, ranges: Iterable[tuple[int, int]]) -> "Passage":
+        """The passage without some ranges of it, unless nothing would be left."""
+        dropped = {at for first, last in ranges for at in range(first, last)}
+        if not dropped or len(dropped) == len(self.places):
+            return self
+        return self.subset(at for at in range(len(self.places)) if at not in dropped)
 
     def place(self, first: int, last: int) -> tuple[int, int]:
         """The range of tokens of a range of the passage. Where a repair moved words, the first stretch."""
@@ -51,39 +67,39 @@ class Passage(NamedTuple):
 
     def flags(self) -> list[int]:
         """Each word's case, whether it is glued to the one before, and what the cues make of it."""
-        tokens = self.tokens
-        # Case tells nothing where a recogniser wrote everything alike.
-        is_cased = not (tokens.text.islower() or tokens.text.isupper()) and tokens.text != tokens.text.lower()
-        flags = [_case(tokens, at) for at in self.places] if is_cased else [CASELESS] * len(self.places)
-        if len(tokens.text.split()) != len(tokens.words):
-            flags = [
-                flag | GLUED * _is_glued(tokens, at) for flag, at in zip(flags, self.places, strict=True)
-            ]
-        if self.roles & _FLAGGED:
-            self._flag_cues(flags)
+        flags = [self.written[at] for at in self.places]
+        for index, (first, last, roles) in enumerate(self.cues if self.roles & _FLAGGED else ()):
+            # "No" and "don't" are often part of a name, and a lone "not" rarely.
+            is_no_phrase = roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1)
+            for at in range(first, last):
+                flags[at] |= MUTED if roles & _IDIOM else 0
+                flags[at] |= NO_PHRASE if is_no_phrase and not roles & Cue.WEAK_CORRECTION else 0
+            for at in self._negated_by(index) if roles & NEGATES_REQUEST else ():
+                flags[at] |= NEGATED
         return flags
 
-    def _flag_cues(self, flags: list[int]) -> None:
-        for first, last, roles in self.cues:
-            # "No" excludes too, but is often part of a name.
-            is_no_phrase = bool(
-                roles & _NO_PHRASE or (roles & _EXCLUSION and not roles & Cue.WEAK_CORRECTION)
+    def _negated_by(self, index: int) -> range:
+        first, last, roles = self.cues[index]
+        near = [cue for cue in self.cues[max(index - 4, 0) : index + 4] if cue[2] & _ENDS_NEGATION]
+        if roles & Cue.NEGATOR:
+            return range(
+                last,
+                min(last + _NEGATION_REACH, len(self.words), *(cue[0] for cue in near if cue[0] >= last)),
             )
-            for at in range(first, last):
-                flags[at] |= MUTED * bool(roles & _IDIOM) | NO_PHRASE * is_no_phrase
-            if roles & _NEGATOR:
-                ends = [start for start, _, other in self.cues if start >= last and other & _ENDS_NEGATION]
-                for at in range(last, min(last + _NEGATION_REACH, len(flags), *ends)):
-                    flags[at] |= NEGATED
+        return range(
+            max(first - _LATE_NEGATION_REACH, 0, *(cue[1] for cue in near if cue[1] <= first)), first
+        )
 
 
-def passage_of(tokens: Tokens, places: Sequence[int], finder: CueFinder) -> Passage:
-    is_whole = isinstance(places, range) and len(places) == len(tokens.words)
-    words = tokens.words if is_whole else tuple([tokens.words[at] for at in places])
-    cues, roles = finder.find(words), 0
-    for cue in cues:
-        roles |= cue[2]
-    return Passage(tokens, places, words, cues, roles)
+def passage_of(tokens: Tokens, finder: CueFinder) -> Passage:
+    """The whole utterance."""
+    text, places = tokens.text, range(len(tokens.words))
+    # Case tells nothing where a recogniser wrote everything alike.
+    is_cased = text != text.lower() and not text.isupper()
+    written = [_case(tokens, at) for at in places] if is_cased else [CASELESS] * len(places)
+    if len(text.split()) != len(places):
+        written = [flags | GLUED * _is_glued(tokens, at) for at, flags in enumerate(written)]
+    return Passage(tokens, written, finder, places, tokens.words, *finder.find(tokens.words))
 
 
 def fillers_in(passage: Passage) -> list[tuple[int, int]]:
@@ -92,16 +108,6 @@ def fillers_in(passage: Passage) -> list[tuple[int, int]]:
         return []
     found = [(first, last) for first, last, roles in passage.cues if roles & _FILLER]
     return [(first, last + (passage.words[last : last + 1] in ((",",), ("、",)))) for first, last in found]
-
-
-def without(passage: Passage, ranges: Iterable[tuple[int, int]], finder: CueFinder) -> Passage:
-    """The passage without some ranges of it, unless nothing would be left."""
-    dropped = {at for first, last in ranges for at in range(first, last)}
-    if not dropped or len(dropped) == len(passage.places):
-        return passage
-    return passage_of(
-        passage.tokens, [place for at, place in enumerate(passage.places) if at not in dropped], finder
-    )
 
 
 def question_symbol(expected: Collection[str]) -> int:

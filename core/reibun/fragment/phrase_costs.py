@@ -2,7 +2,7 @@
 
 A known phrase costs by its counts: under the label, under its type, under a type that lends it, or on a
 list. A new phrase costs the chance that the type has one, and then word by word: from pairs of words, to
-single words, to words that are like them. That cost is kept as running sums, so no length is too long.
+single words, to words that are like them. That cost is kept as running sums, so long ones are cheap to price.
 """
 
 from typing import Any, NamedTuple
@@ -52,6 +52,7 @@ KNOWN = np.dtype(
     [("first", np.int32), ("last", np.int32), ("label", np.int32), ("source", np.int32), ("cost", np.float64)]
 )
 _KNOWN_PER_TOKEN = 48
+_LEAST_SINGLES = 0.25
 _CUE_IN_PHRASE = 0.002
 _CUT_CUE_COST = 14.0
 
@@ -175,7 +176,9 @@ def _note_labels(
 def _new_share(memory: Memory, type_index: int) -> float:
     """The share of phrases seen once: closed lists stay closed and names stay open, with no setting."""
     kind, prior = memory.types[type_index], memory.prices["new_phrase_prior"]
-    return float((kind["singles"] + prior) / (total(kind["phrases"]) + prior + 0.5))
+    # Examples that were generated from a list repeat every phrase, and yet show that there are many.
+    singles = max(kind["singles"], _LEAST_SINGLES * (distinct(kind["phrases"]) - 3))
+    return float((singles + prior) / (total(kind["phrases"]) + prior + 0.5))
 
 
 @inline

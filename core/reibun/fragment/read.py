@@ -57,7 +57,7 @@ def read(
     lattice = _search_candidates(memory, utterance, costs, candidates, options & FLUENT != 0)
     _measure_coverage(memory, utterance, lattice, candidates[0])
     candidates[0, MEANING_VOTE] = meaning_votes[int(candidates[0, GROUP])]
-    steps = np.zeros((3 * (1 + _RUNNERS_UP) * (len(passage) + 2), CORRECTED + 1))
+    steps = np.zeros(((1 + _RUNNERS_UP if options & EXPLAIN else 2) * (len(passage) + 2), CORRECTED + 1))
     if _is_disfluent(lattice):
         return candidates, steps[: _trace_back(lattice, steps)][::-1].copy(), votes
     readings = best_readings(lattice)

@@ -1,7 +1,5 @@
 """Reads passages of one utterance, each as one request."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from reibun.alignment import Mention
@@ -10,7 +8,7 @@ from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
 from reibun.fragment.inventory import NO_INTENT, SPARE_LABELS
 from reibun.fragment.lattice import SKIP, WITHDRAW
 from reibun.fragment.model import Model
-from reibun.fragment.passages import Passage, passage_of, question_symbol
+from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
 from reibun.fragment.read import EXPLAIN, FLUENT, as_meant, read
 from reibun.fragment.repairs import first_repair
 from reibun.fragment.steps import Candidate, PathStep, Verdict
@@ -24,6 +22,7 @@ _NO_MEANING = np.zeros((1, 0), np.float32)
 _MOST_REPAIRS = 8
 _EXPECTED_INTENT = 0.15
 _USES_EXPECTED_LABEL = 0.1
+_ALWAYS_NEGATES = 0.5
 
 
 class Reader:
@@ -43,9 +42,6 @@ class Reader:
     def label_name(self, label: int) -> str:
         return self._spare_names[label] if label < SPARE_LABELS else self.model.inventory.label_names[label]
 
-    def subset(self, passage: Passage, positions: Sequence[int]) -> Passage:
-        return passage_of(passage.tokens, [passage.places[at] for at in positions], self.model.finder)
-
     def read(self, passage: Passage) -> Verdict:
         """Read a passage, and read again what is left of it as long as its best path finds disfluencies."""
         verdict = self._read_once(passage, fluent=False)
@@ -61,7 +57,7 @@ class Reader:
                 withdrawn.append((self._mention(passage, old, 1.0), new and passage.places[new.first]))
             is_last = WITHDRAW not in moves or turn == _MOST_REPAIRS - 1
             verdict = self._read_once(
-                self.subset(passage, repair.order or range(len(passage.words))), fluent=is_last
+                passage.subset(repair.order or range(len(passage.words))), fluent=is_last
             )
         verdict.cost, verdict.first_votes = cost, verdict.votes if withdrawn else first_votes
         verdict.mentions = [
@@ -93,7 +89,7 @@ class Reader:
             self._array(passage),
             as_array(hints),
             self._question,
-            self.leanings,
+            self._leanings_under_negation() if passage.roles & NEGATES_REQUEST else self.leanings,
             self._meaning(passage),
             options,
         )
@@ -109,6 +105,13 @@ class Reader:
 
     def _mention(self, passage: Passage, step: PathStep, confidence: float) -> Mention:
         return Mention(*passage.place(step.first, step.last), self.label_name(step.what), confidence)
+
+    def _leanings_under_negation(self) -> Floats:
+        """One word turns a sentence round, and the vote alone would weigh it as one among many."""
+        leanings, examples = self.leanings.copy(), self.model.inventory.examples
+        for group, count in self.model.habits.negating.items():
+            leanings[group] += _ALWAYS_NEGATES * min(count / (examples[group] + 1), 1.0)
+        return leanings
 
     def _leanings(self) -> Floats:
         inventory, request = self.model.inventory, self.request

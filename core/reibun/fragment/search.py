@@ -59,6 +59,8 @@ _END_AS_NEW = 1e-3
 _NEVER_AS_NEW = 1e-12
 _WELL_KNOWN = 0.003
 """A word that is this likely in an intent isn't tried as a near word."""
+_LONGEST_NEW_PHRASE = 100
+"""In tokens. Without a bound, text that is all one phrase would take quadratic time."""
 _FEW_EXAMPLES = 30
 """An intent with fewer examples than this may have new phrases of any label."""
 
@@ -258,7 +260,11 @@ def _offer_new_phrases(state: _Search, costs: PhraseCosts, last: int) -> None:
     lattice = state.lattice
     for label in range(len(state.labels)):
         type_index = state.memory.labels[label]["type"]
-        for first in range(last - 1, -1, -1) if state.labels[label]["takes_new"] else range(0):
+        for first in (
+            range(last - 1, max(last - _LONGEST_NEW_PHRASE, 0) - 1, -1)
+            if state.labels[label]["takes_new"]
+            else range(0)
+        ):
             running = costs.wording[type_index, :, RUNNING]
             # Once the words after the first cost more than the beam allows, a longer phrase will too.
             rest = lattice.nodes[(first + 1) * WIDTH]["cost"] + running[last - 1] - running[first]

@@ -61,7 +61,7 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
 
 
 def _request(reader: Reader, passage: Passage, first: int, last: int) -> Verdict | None:
-    part = reader.subset(passage, range(first, last))
+    part = passage.subset(range(first, last))
     return (
         reader.read(part)
         if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical

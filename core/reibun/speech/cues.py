@@ -27,7 +27,7 @@ class Cue(IntEnum):
     """Negates the words that follow: "not"."""
     EXCLUSION = 1 << 7
     """Negates a phrase that follows, and leaves the request as it is: "without"."""
-    LATE_NEGATOR = 1 << 8
+    LATE_EXCLUSION = 1 << 8
     """Negates the phrase before it: 以外."""
     IDIOM = 1 << 9
     """Looks like another cue, and is none: "no worries"."""
@@ -39,6 +39,8 @@ class Cue(IntEnum):
     """Carries a negation over to the next item: "or"."""
     ASIDE = 1 << 13
     """Is about the conversation, and answers no question: "one moment", "good morning"."""
+    LATE_NEGATOR = 1 << 14
+    """Negates the words before it: ないで."""
 
 
 Cues = list[tuple[int, int, int]]
@@ -52,25 +54,26 @@ class CueFinder:
             table = files("reibun.speech") / f"{name}.toml"
             for key, phrases in (tomllib.loads(table.read_text("utf-8")) if table.is_file() else {}).items():
                 for words in map(words_of, phrases):
-                    self._phrases[words] = self._phrases.get(words, 0) | Cue[key.upper()]
+                    self._phrases[words] = self._phrases.get(words, 0) | Cue[key.upper()].value
         self._lengths: dict[str, list[int]] = {}
         for words in sorted(self._phrases, key=len, reverse=True):
             if len(words) not in self._lengths.setdefault(words[0], []):
                 self._lengths[words[0]].append(len(words))
         self._first_words = frozenset(self._lengths)
 
-    def find(self, words: Words) -> Cues:
-        """The longest cue phrases, from left to right."""
+    def find(self, words: Words) -> tuple[Cues, int]:
+        """The longest cue phrases, from left to right, and the bits of them all."""
         if self._first_words.isdisjoint(words):
-            return []
-        found, done = [], 0
+            return [], 0
+        found, done, all_roles = [], 0, 0
         for first, word in enumerate(words):
             for length in self._lengths.get(word, ()) if first >= done else ():
                 if roles := self._phrases.get(phrase := words[first : first + length]):
                     done = first + len(phrase)
                     found.append((first, done, roles))
+                    all_roles |= roles
                     break
-        return found
+        return found, all_roles
 
 
 cue_finder_for = functools.cache(CueFinder)

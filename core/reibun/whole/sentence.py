@@ -28,7 +28,7 @@ class Wording(NamedTuple):
 
     def cues(self, language: str, kinds: int) -> list[tuple[int, int]]:
         """The ranges of tokens that may be one of these kinds of `Cue`."""
-        found = cue_finder_for(language).find(self.tokens.words)
+        found, _ = cue_finder_for(language).find(self.tokens.words)
         return [(first, last) for first, last, roles in found if roles & kinds]
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
