@@ -113,6 +113,27 @@ def test_bodies_and_uploads_have_limits_of_their_own(sqlite_url):
         assert upload(client, line(1.5)).status_code == 200
 
 
+def test_a_large_faulty_body_is_refused_at_its_first_fault(sqlite_url):
+    with serving(sqlite_url) as client:
+        for method, path, body in [
+            ("POST", "/extract", {"text": "a", "allowed_intents": [1] * 100_000}),
+            ("PUT", f"{PROJECT}/entities", {"city": {"Oslo": [1] * 100_000}}),
+            ("PUT", f"{PROJECT}/corpora/calls", {"utterances": [1] * 100_000}),
+        ]:
+            assert len(client.request(method, path, json=body).json()["errors"]) == 1
+
+
+def test_a_request_may_bring_only_so_much(sqlite_url):
+    patterns = {name: {"patterns": [f"{name}{number}" for number in range(60)]} for name in "xy"}
+    with serving(sqlite_url) as client:
+        for body, status, limit in [
+            ({"text": "a", "allowed_intents": ["a"] * 250_000}, 413, "200,000 values"),
+            ({"nbest": [{"text": "a" * 4000}] * 4}, 422, "15,000 characters"),
+            ({"text": "a", "entities": patterns}, 422, "100 patterns"),
+        ]:
+            assert limit in refusal(client.post("/extract", json=body), status)
+
+
 def test_a_project_may_queue_only_so_many_jobs(sqlite_url):
     with serving(sqlite_url, max_jobs=2) as client:
         first, _ = (client.post("/check").raise_for_status().headers["location"] for _ in range(2))

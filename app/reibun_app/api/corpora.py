@@ -15,8 +15,9 @@ from reibun.formats.corpus import CORPUS_FORMATS, Utterance, read_corpus
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.tokens import words_of
 from reibun_app.api.problems import NO_FILE
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, limited, validated
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, limited
 from reibun_app.api.shapes import Erase, Page, Paging
+from reibun_app.api.validation import validated
 from reibun_app.storage import corpora, erasure
 
 router = APIRouter(prefix="/projects/{project}/corpora", tags=["corpora"], route_class=Route)

@@ -1,13 +1,15 @@
 """POST /extract and /extract/batch."""
 
 import time
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
+from reibun.entities import MAX_PATTERNS
 from reibun.errors import InvalidDataError, InvalidRequestError
-from reibun.requests import Request
+from reibun.requests import Hypothesis, Request
 from reibun.results import Result
 from reibun_app.access import Caller
 from reibun_app.api.routing import DirectRoute, ProjectName, TheCaller, TheService
@@ -20,11 +22,25 @@ router = APIRouter(tags=["extraction"], route_class=DirectRoute)
 
 _JSON = "application/json"
 _TURN_SECONDS = 0.005
+_MAX_NBEST_LENGTH = 15_000
 _REQUESTS = [
     {"text": "from two o'clock for three hours, please reserve"},
     {"text": "二時から三時間予約してください", "project": "ja", "explain": True},
     {"nbest": [{"text": "room a", "score": -1.2}, {"text": "rumor", "score": -2.5}], "expected": ["room"]},
 ]
+
+
+def _check_patterns(given_lists: Iterable[Any]) -> None:
+    """On raw input, since validation compiles them."""
+    types = (each for lists in given_lists if isinstance(lists, dict) for each in lists.values())
+    given = (each.get("patterns") for each in types if isinstance(each, dict))
+    if (
+        len({str(each) for patterns in given if isinstance(patterns, list) for each in patterns})
+        > MAX_PATTERNS
+    ):
+        raise ValueError(
+            f"A request or a batch may bring {MAX_PATTERNS} patterns. Store more in the project."
+        )
 
 
 class Target(BaseModel):
@@ -37,6 +53,21 @@ class Target(BaseModel):
 
 class ExtractRequest(Target, Request):
     """An utterance, its context, and the project to answer from."""
+
+    @field_validator("nbest")
+    @classmethod
+    def _check_length(cls, nbest: list[Hypothesis] | None) -> list[Hypothesis] | None:
+        if (length := sum(len(hypothesis.text) for hypothesis in nbest or ())) > _MAX_NBEST_LENGTH:
+            raise ValueError(
+                f"Hypotheses may have {_MAX_NBEST_LENGTH:,} characters in all, not {length:,}. Send fewer."
+            )
+        return nbest
+
+    @field_validator("entities", mode="before")
+    @classmethod
+    def _check_lists(cls, entities: Any) -> Any:
+        _check_patterns([entities])
+        return entities
 
 
 class Batch(Target):
@@ -53,6 +84,8 @@ class Batch(Target):
                 f"A batch may have {info.context.max_batch:,} items, not {len(items):,}. "
                 f"Send it in parts, or raise {variable('max_batch')}."
             )
+        if isinstance(items, list):
+            _check_patterns(item.get("entities") for item in items if isinstance(item, dict))
         return items
 
 

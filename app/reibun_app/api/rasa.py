@@ -15,12 +15,12 @@ from reibun.errors import InvalidRequestError
 from reibun.fields import Text
 from reibun.requests import Request
 from reibun_app.api.rasa_messages import Parse, Vocabulary, from_button, from_result
-from reibun_app.api.routing import ProjectInPath, Route, TheService
+from reibun_app.api.routing import ExtractionRoute, ProjectInPath, TheService
 from reibun_app.service import Service
 from reibun_app.serving.live import LiveProject
 from reibun_app.storage.projects import DEFAULT_PROJECT
 
-router = APIRouter(tags=["rasa"], route_class=Route)
+router = APIRouter(tags=["rasa"], route_class=ExtractionRoute)
 
 _PATHS = re.compile(r"(/projects/[^/]+)?/model/parse")
 _MOST_BYTES_WITHOUT_KEY = 128 << 10

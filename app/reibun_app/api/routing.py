@@ -6,16 +6,18 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response, params
 from fastapi.routing import APIRoute
-from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, WithJsonSchema
 from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from reibun.errors import InvalidDataError, faults_of
+from reibun.errors import InvalidDataError
 from reibun.fields import storable
 from reibun.limits import MAX_NAME_LENGTH
 from reibun_app.access import Caller
 from reibun_app.api.permissions import check_for
-from reibun_app.config import MEBIBYTE, Config, variable
+from reibun_app.api.validation import validated
+from reibun_app.config import MEBIBYTE, variable
+from reibun_app.errors import TooLargeError
 from reibun_app.service import Service
 from reibun_app.storage.projects import Writer
 
@@ -77,6 +79,9 @@ class Route(APIRoute):
     Ignoring the `Content-Type` is safe from web pages, since `Guard` checks their `Origin` or wants a key.
     """
 
+    most_commas: int | None = None
+    """A bound on the number of values, which can be checked before any is read."""
+
     def get_route_handler(self) -> Handler:
         check, handle = check_for(self.path), self.permitted_handler()
 
@@ -104,7 +109,6 @@ class Route(APIRoute):
         return read_and_handle
 
     def body_reader(self) -> Callable[[Request], Coroutine[Any, Any, Any]]:
-        """Validators get the service's `Config` as their context."""
         assert self.body_field is not None
         declared = self.body_field.field_info
         adapter: TypeAdapter[Any] = TypeAdapter(declared.annotation or Any)
@@ -114,14 +118,25 @@ class Route(APIRoute):
             if not body and declared.is_required():
                 raise InvalidDataError("The request has no body. Send it as JSON.")
             service: Service = request.app.state.service
-            if len(body) <= _QUICK_BODY_BYTES:
+            # Compiling a pattern may take far longer than reading it.
+            if len(body) <= _QUICK_BODY_BYTES and b'"entities"' not in body:
                 return validated(adapter, body, service.config)
+            if self.most_commas and body.count(b",") > self.most_commas:
+                raise TooLargeError(
+                    f"The request has more than {self.most_commas:,} values or commas. Send it in parts."
+                )
             return await service.off_loop(lambda: validated(adapter, body, service.config))
 
         return read
 
 
-class DirectRoute(Route):
+class ExtractionRoute(Route):
+    """Open to the least trusted keys, and never in need of many values."""
+
+    most_commas = 200_000
+
+
+class DirectRoute(ExtractionRoute):
     """For `async def route(body, service, caller) -> Response`: solves no dependencies, for speed."""
 
     def permitted_handler(self) -> Handler:
@@ -149,13 +164,6 @@ class _Validated(Request):
 
     async def json(self) -> Any:
         return self._value
-
-
-def validated(adapter: TypeAdapter[Any], body: bytes, config: Config) -> Any:
-    try:
-        return adapter.validate_json(body.removeprefix(b"\xef\xbb\xbf") or b"{}", context=config)
-    except ValidationError as error:
-        raise InvalidDataError(faults_of(error)) from None
 
 
 def limited(request: Request, setting: str) -> Request:
