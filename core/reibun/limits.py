@@ -15,6 +15,9 @@ MAX_SPANS = 500
 MAX_HYPOTHESES = 50
 """Hypotheses in `nbest`."""
 
+MAX_HYPOTHESES_LENGTH = 20_000
+"""Characters in all of them together."""
+
 MAX_REQUEST_NAMES = 200
 """Names in `expected`, and entity types in the lists of one request."""
 

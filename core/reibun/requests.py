@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from reibun.entities import EntityType
 from reibun.fields import Method, Name, Text, Timezone
-from reibun.limits import MAX_HYPOTHESES, MAX_REQUEST_NAMES, MAX_REQUEST_PHRASES
+from reibun.limits import MAX_HYPOTHESES, MAX_HYPOTHESES_LENGTH, MAX_REQUEST_NAMES, MAX_REQUEST_PHRASES
 
 
 class Hypothesis(BaseModel):
@@ -57,4 +57,8 @@ class Request(BaseModel):
     def _check_utterance(self) -> Self:
         if self.text is None and not self.nbest:
             raise ValueError("Give the utterance as `text`, or a recogniser's hypotheses as `nbest`.")
+        if self.nbest and sum(len(each.text) for each in self.nbest) > MAX_HYPOTHESES_LENGTH:
+            raise ValueError(
+                f"The hypotheses may have {MAX_HYPOTHESES_LENGTH:,} characters in all. Send fewer."
+            )
         return self

@@ -18,7 +18,7 @@ from reibun.speech import Cue
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _SUSPICION = 0.15
 """How much off-topic input is expected, for each utterance that is in scope."""
-_SUSPICION_WITH_NEGATIVES = 0.6
+_SUSPICION_WITH_NEGATIVES = 0.8
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.03
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
@@ -135,7 +135,7 @@ def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
 def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is mostly phrases that are known, or holds what was asked for."""
     phrases = verdict.phrases()
-    known = sum(step.last - step.first for step in phrases if step.source != NEW)
+    known = sum(step.last - step.first for step in phrases if step.source != NEW or verdict.withdrawn)
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
 
 
@@ -158,9 +158,12 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
 def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, and the intent isn't."""
     passage, best = verdict.passage, verdict.candidates[0]
-    if verdict.mentions or reader.model.habits.asides[best.group] or best.unseen < _MOST_UNSEEN_IN_ASIDE:
+    if verdict.mentions or best.unseen < _MOST_UNSEEN_IN_ASIDE:
         return False
-    return is_mostly_aside(passage.words, passage.cues)
+    is_idiom = passage.cues[0][:2] == (0, len(passage.words)) and passage.cues[0][2] & Cue.IDIOM
+    return bool(is_idiom) or (
+        is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
+    )
 
 
 @leaf

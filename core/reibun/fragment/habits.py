@@ -16,7 +16,7 @@ _REACH_OF_PREFERENCE = 2
 
 def is_mostly_aside(words: Words, cues: Cues) -> bool:
     asides = sum(last - first for first, last, roles in cues if roles & _ASIDE)
-    return 3 * asides >= len(words) or (cues[0][:2] == (0, len(words)) and bool(cues[0][2] & Cue.IDIOM))
+    return 3 * asides >= len(words)
 
 
 class Habits:

@@ -15,18 +15,19 @@ from reibun.fragment.utterance import (
     GIVEN,
     HEDGE,
     HINT_WIDTH,
+    LISTING,
     NEGATOR,
     WEAK_CORRECTION,
 )
 from reibun.jit import Ints
 from reibun.speech import Cue
 
-_CORRECTING = Cue.CORRECTION | Cue.WEAK_CORRECTION
+_CORRECTING = int(Cue.CORRECTION | Cue.WEAK_CORRECTION)
 _NO_HINTS = np.zeros((0, HINT_WIDTH), np.int32)
 _LIST_SHARE = 0.5
 _LIST_SIZE_POWER = 0.6
-_HEDGE_OR_NEGATOR = ((int(Cue.HEDGE), HEDGE), (int(Cue.NEGATOR | Cue.EXCLUSION), NEGATOR))
-_HINTED = int(Cue.HEDGE | Cue.NEGATOR | Cue.EXCLUSION | _CORRECTING)
+_PLAIN_HINTS = ((int(Cue.HEDGE), HEDGE), (int(Cue.NEGATOR | Cue.EXCLUSION), NEGATOR))
+_HINTED = int(Cue.LIST | Cue.HEDGE | Cue.NEGATOR | Cue.EXCLUSION | _CORRECTING)
 
 
 class Hint(NamedTuple):
@@ -83,13 +84,12 @@ def label_hints(
 def cue_hints(passage: Passage) -> list[Hint]:
     if not passage.roles & _HINTED:
         return []
-    cues = passage.cues
-    hints = [
-        Hint(kind, first, last)
-        for first, last, roles in cues
-        for bits, kind in _HEDGE_OR_NEGATOR
-        if roles & bits
-    ]
+    hints = []
+    for first, last, roles in passage.cues:
+        hints += [Hint(kind, first, last) for bits, kind in _PLAIN_HINTS if roles & bits]
+        # "Monday, not Tuesday" is as much a list as "Monday or Tuesday".
+        if roles & Cue.LIST or (roles & Cue.NEGATOR and last - first == 1):
+            hints.append(Hint(LISTING, first - (passage.words[first - 1 : first] == (",",)), last))
     return hints + _corrections(passage) if passage.roles & _CORRECTING else hints
 
 

@@ -1,5 +1,6 @@
 """The `fragment` method, from tokens to an alignment."""
 
+import functools
 from collections.abc import Mapping
 
 from reibun.alignment import Alignment, Mention, Part
@@ -78,12 +79,14 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
 def _flag_negated(reader: Reader, verdict: Verdict) -> None:
     if verdict.passage.roles & NEGATING and verdict.mentions:
         scopes = Scopes(verdict.passage, verdict.mentions)
-        for mention in scopes.negated(lambda mention: _may_be_an_answer(reader, verdict.passage, mention)):
+        negates = reader.model.habits.negating[verdict.candidates[0].group] > 0
+        is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
+        for mention in scopes.negated(is_value, intent_negates=negates):
             mention.negated = True
 
 
 def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:
-    """ "No Thursday" lacks a comma, and so does "no" before what was asked for. "No onions" doesn't."""
+    """ "No Thursday" and "no four" lack a comma. "No onions" doesn't."""
     vocabulary = reader.model.vocabulary
     shapes = [
         vocabulary.arrays.facts[vocabulary.rows[word]]["shape"]

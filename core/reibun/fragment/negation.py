@@ -23,15 +23,20 @@ class Scopes:
         inside = {at for first, last, _ in located for at in range(first, last)}
         self._cues: Cues = [cue for cue in passage.cues if cue[0] not in inside and cue[1] - 1 not in inside]
 
-    def negated(self, may_be_an_answer: Callable[[Mention], bool]) -> list[Mention]:
-        """An opening "no" before something that `may_be_an_answer` is the reply to a question."""
+    def negated(self, may_be_an_answer: Callable[[Mention], bool], *, intent_negates: bool) -> list[Mention]:
+        """An opening "no" before something that `may_be_an_answer` is the reply to a question.
+
+        Where the examples of the intent negate, as "I won't be coming on Monday" does, a negator that isn't
+        close to a phrase belongs to the intent.
+        """
+        far = 1 if intent_negates else _REACH_OF_NEGATOR
         found = []
         for first, last, roles in self._cues:
             if roles & Cue.LATE_EXCLUSION:
                 found += self._listed_before(first)
             elif roles & (Cue.NEGATOR | Cue.EXCLUSION):
                 is_reply = first == 0 and roles & Cue.WEAK_CORRECTION
-                reach = _REACH_OF_NEGATOR if roles & Cue.NEGATOR else 0 if is_reply else _REACH_OF_EXCLUSION
+                reach = far if roles & Cue.NEGATOR else 0 if is_reply else _REACH_OF_EXCLUSION
                 listed = self._listed_after(last, reach)
                 found += [] if is_reply and listed and may_be_an_answer(listed[0]) else listed
         return found

@@ -7,14 +7,15 @@ from reibun.fragment.memory import ALL_CAPITALS, CAPITAL, CASELESS, GLUED, MUTED
 from reibun.fragment.table import symbol_of
 from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
+from reibun.values.classes import NUMBER, word_class
 
 _NEGATION_REACH = 4
 _LATE_NEGATION_REACH = 6
 _ENDS_NEGATION = int(Cue.JOIN | Cue.CONTRAST)
-_FILLER, _IDIOM = int(Cue.FILLER), int(Cue.IDIOM)
+_FILLER, _IDIOM, _LIST = int(Cue.FILLER), int(Cue.IDIOM), int(Cue.LIST)
 _NO_PHRASE = int(Cue.ASIDE | Cue.PREFERENCE | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
 NEGATES_REQUEST = int(Cue.NEGATOR | Cue.LATE_NEGATOR)
-_FLAGGED = NEGATES_REQUEST | _IDIOM | _NO_PHRASE
+_FLAGGED = _LIST | NEGATES_REQUEST | _IDIOM | _NO_PHRASE
 
 
 class Passage(NamedTuple):
@@ -71,12 +72,23 @@ class Passage(NamedTuple):
         for index, (first, last, roles) in enumerate(self.cues if self.roles & _FLAGGED else ()):
             # "No" and "don't" are often part of a name, and a lone "not" rarely.
             is_no_phrase = roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1)
+            is_no_phrase = is_no_phrase or (roles & _LIST and self._lists_items(first, last, roles))
             for at in range(first, last):
                 flags[at] |= MUTED if roles & _IDIOM else 0
                 flags[at] |= NO_PHRASE if is_no_phrase and not roles & Cue.WEAK_CORRECTION else 0
             for at in self._negated_by(index) if roles & NEGATES_REQUEST else ():
                 flags[at] |= NEGATED
         return flags
+
+    def _lists_items(self, first: int, last: int, roles: int) -> bool:
+        """ "Or" seldom stands inside a phrase. "And" often does, but not in "Saturday and Sunday"."""
+        if not roles & Cue.JOIN:
+            return not is_unspaced(self.words[first])
+        sides = {
+            word_class(word, self.finder.language)
+            for word in self.words[max(first - 1, 0) : last + 1 : last + 1 - first]
+        }
+        return len(sides) == 1 and sides.isdisjoint((0, NUMBER))
 
     def _negated_by(self, index: int) -> range:
         first, last, roles = self.cues[index]

@@ -47,6 +47,7 @@ class Prices:
     least_lent_share: float = 0.5
     glued_edge: float = 3.0
 
+    listing: float = 6.5
     hedge: float = 5.0
     repetition: float = 4.0
     false_start: float = 6.0

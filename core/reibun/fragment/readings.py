@@ -1,6 +1,7 @@
 """The cheapest paths through a lattice that differ in their spans, found by searching back from its end.
 
-Each node knows its exact cost from the start, so paths come out in order of cost.
+Each node knows its exact cost from the start, so paths come out in order of cost. The best path must have no
+disfluency, and no other that has one is given.
 """
 
 import heapq
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.fragment.lattice import PHRASE, WIDTH, Lattice, final_node
+from reibun.fragment.lattice import PHRASE, SKIP, WIDTH, WITHDRAW, Lattice, final_node
 from reibun.fragment.table import add, mix
 from reibun.fragment.words import Records
 from reibun.jit import Doubles, Ints, inline, kernel
@@ -61,7 +62,8 @@ def best_readings(lattice: Lattice) -> Readings:
             arc = lattice.arcs[arc_index]
             detour = lattice.nodes[arc["origin"]]["cost"] + arc["cost"] - node["cost"]
             detour = 0.0 if arc_index == node["best"] else max(detour, 1e-9)
-            if excess + detour < _MARGIN and (not crowded or detour == 0):
+            is_fluent = arc["move"] != SKIP and arc["move"] != WITHDRAW
+            if is_fluent and excess + detour < _MARGIN and (not crowded or detour == 0):
                 spans = link["spans"]
                 if arc["move"] == PHRASE:
                     spans = mix(mix(mix(spans, arc["what"]), arc["origin"] // WIDTH), link["node"] // WIDTH)

@@ -45,6 +45,7 @@ from reibun.fragment.utterance import (
     FIRST,
     KIND,
     LAST,
+    LISTING,
     NEGATOR,
     STAND_IN,
     VALUE,
@@ -61,6 +62,7 @@ _WELL_KNOWN = 0.003
 """A word that is this likely in an intent isn't tried as a near word."""
 _LONGEST_NEW_PHRASE = 100
 """In tokens. Without a bound, text that is all one phrase would take quadratic time."""
+_WELL_SHOWN = 20
 _FEW_EXAMPLES = 30
 """An intent with fewer examples than this may have new phrases of any label."""
 
@@ -107,6 +109,7 @@ def search(memory: Memory, utterance: Utterance, costs: PhraseCosts, group: int,
         _offer_stand_ins(state, utterance, last)
         _offer_known_phrases(state, costs, last)
         _offer_new_phrases(state, costs, last)
+        _offer_listings(state, utterance, last)
         if not fluent:
             offer_disfluencies(memory, utterance, lattice, last)
         close_position(lattice, last)
@@ -234,6 +237,20 @@ def _offer_stand_ins(state: _Search, utterance: Utterance, last: int) -> None:
                 look_up_context(memory, state.group, walker)
             move = move_of(SUBSTITUTE, cost, -1 - number)
             offer(lattice, index, last, walker["before"], walker["previous"], NO_SYMBOL, move)
+
+
+@leaf
+def _offer_listings(state: _Search, utterance: Utterance, last: int) -> None:
+    """After a phrase and "or", owe another of its label, unless the examples show well how "or" is used."""
+    lattice, move = state.lattice, move_of(INSERT, state.memory.prices["listing"], 0)
+    if utterance.tokens[last - 1]["carried"] > _WELL_SHOWN:
+        return
+    for hint in utterance.hints:
+        if hint[KIND] == LISTING and hint[LAST] == last:
+            for index in nodes_at(lattice, hint[FIRST]):
+                node = lattice.nodes[index]
+                if 0 <= node["previous"] - FIRST_LABEL < len(state.labels) and node["owed"] == NO_SYMBOL:
+                    offer(lattice, index, last, node["before"], node["previous"], node["previous"], move)
 
 
 @inline

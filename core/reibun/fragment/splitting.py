@@ -4,11 +4,13 @@ import math
 from typing import NamedTuple
 
 from reibun.fragment.passages import Passage
+from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
 from reibun.speech import Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
+_RETRACTION = int(Cue.RETRACTION)
 _JOINED_CUT_COST = 1.0
 _JOINER_COST = 4.0
 _BARE_CUT_COST = 8.0
@@ -38,6 +40,9 @@ Requests = list[tuple[Verdict, bool]]
 
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     """The cheapest division at some of the possible cuts, by dynamic programming over them."""
+    if passage.roles & _RETRACTION and (at := _closing_retraction(passage, whole)):
+        said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
+        return [(reader.read(said), True), (reader.read(retraction), False)]
     cuts = (passage.roles & _JOINING and _joined_cuts(passage)) or _bare_cuts(reader, passage, whole)
     if not cuts:
         return [(whole, False)]
@@ -58,6 +63,15 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
         requests.append((best[end][2], edges[end].retracts))
         end = best[end][1]
     return requests[::-1]
+
+
+def _closing_retraction(passage: Passage, whole: Verdict) -> int:
+    """Where a final "never mind" starts, or 0. It is none in a known title, or in "so I don't forget it"."""
+    first, last, _ = next(cue for cue in reversed(passage.cues) if cue[2] & _RETRACTION)
+    is_negated = any(roles & Cue.NEGATOR and 0 <= first - end <= 3 for _, end, roles in passage.cues)
+    is_title = any(step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases())
+    is_final = not any(map(str.isalnum, passage.words[last:]))
+    return first if first >= 2 and is_final and not is_negated and not is_title else 0
 
 
 def _request(reader: Reader, passage: Passage, first: int, last: int) -> Verdict | None:

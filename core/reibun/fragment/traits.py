@@ -26,7 +26,7 @@ from reibun.fragment.memory import (
 from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
 from reibun.fragment.readings import Readings
 from reibun.fragment.table import distinct, get, mix
-from reibun.fragment.utterance import ASKED, Utterance, has_hint
+from reibun.fragment.utterance import ASKED, FIRST, KIND, LAST, LISTING, Utterance, has_hint
 from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
@@ -226,6 +226,8 @@ def _measure_chain(
         repeats = False
         for earlier in chain[:at]:
             repeats |= marks[earlier]["label"] == mark["label"]
+        if repeats and _is_listed(utterance, marks[chain[at - 1]], mark):
+            continue
         if repeats:
             key = run_key(USES, POOL, symbol)
             twice, once = get(memory.counts, mix(key, 1)), get(memory.counts, mix(key, 0))
@@ -233,6 +235,14 @@ def _measure_chain(
         else:
             having = get(memory.counts, mix(run_key(USES, group, symbol), 0))
             measures[LABEL_ODDS] += 0.5 * np.log((having + 0.3) / (examples - having + 0.7))
+
+
+@inline
+def _is_listed(utterance: Utterance, previous: Any, mark: Any) -> bool:
+    found = False
+    for hint in utterance.hints:
+        found |= hint[KIND] == LISTING and hint[FIRST] == previous["last"] and hint[LAST] == mark["first"]
+    return found and previous["label"] == mark["label"]
 
 
 @inline

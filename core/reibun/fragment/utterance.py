@@ -24,7 +24,8 @@ HINT_WIDTH = STAND_IN + LONGEST_STAND_IN
     NEGATOR,
     CORRECTION,
     WEAK_CORRECTION,
-) = range(8)
+    LISTING,  # the tokens may stand between two phrases of one label
+) = range(9)
 
 TOKEN = np.dtype(
     [

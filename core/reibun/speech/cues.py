@@ -49,6 +49,7 @@ Cues = list[tuple[int, int, int]]
 
 class CueFinder:
     def __init__(self, language: str) -> None:
+        self.language = language
         self._phrases: dict[Words, int] = {}
         for name in ("any", language):
             table = files("reibun.speech") / f"{name}.toml"

@@ -33,12 +33,15 @@ def repaired(old: Words, new: Words, kind: Kind, context: Context) -> Words:
 
 
 def _with_new_tail(old: Words, new: Words, kind: Kind, context: Context) -> Words:
-    """People repeat the last few of a long string. Anything longer is a new string."""
+    """People repeat the last few of a long string. Anything longer than its last group is a new string."""
     before, after = read(old, kind, context), read(new, kind, context)
     if before is None or after is None:
         return new
     whole, tail = str(before.values[0]), str(after.values[0])
-    return tuple(whole[: -len(tail)] + tail) if 2 * len(tail) <= len(whole) and len(whole) > 3 else new
+    is_tail = 2 * len(tail) <= len(whole) or (
+        len(old) > 1 and old[-1].isdecimal() and len(old[-1]) == len(tail)
+    )
+    return tuple(whole[: -len(tail)] + tail) if is_tail and len(whole) > 3 else new
 
 
 def _splices(old: Words, new: Words, context: Context, section: Section) -> Iterator[Words]:
