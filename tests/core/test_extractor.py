@@ -109,7 +109,7 @@ def test_a_closed_list_shuts_out_other_phrases_until_it_is_deleted(extractor):
 
 
 def test_a_thesaurus_word_shows_at_once(extractor):
-    text = "my portmanteau too ponderous"
+    text = "portmanteau ponderous"
     assert intents(extractor.extract(text)) == []
     extractor.set_thesaurus(
         {"thing": {"case": ["suitcase", "portmanteau"]}, "quality": {"weight": ["heavy", "ponderous"]}}
