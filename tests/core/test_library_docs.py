@@ -1,0 +1,16 @@
+import re
+from pathlib import Path
+
+from reibun import Settings
+
+PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+
+
+def test_the_example_of_the_library_page_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    assert "assert" in code
+    exec(code, {})
+
+
+def test_every_setting_is_on_the_library_page():
+    assert [name for name in Settings.model_fields if f"`{name}`" not in PAGE] == []
