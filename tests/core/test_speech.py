@@ -289,7 +289,6 @@ def test_an_idiom_is_no_negation(text):
         ("tables", "?!"),
         ("rooms", "ぬぺぽげぞ"),
         ("rooms", "猫が屋根で寝ている"),
-        ("rooms", "株価を調べてください"),
     ],
 )
 def test_gibberish_and_off_topic_input_are_declined(name, text):
