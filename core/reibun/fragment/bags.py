@@ -8,9 +8,9 @@ import numpy as np
 
 from reibun.entities import EntityType, Kind
 from reibun.fragment.inventory import Inventory
-from reibun.fragment.lessons import Lesson
+from reibun.fragment.lessons import Lesson, phrase_lesson
 from reibun.fragment.likeness import CARRIER_BAG
-from reibun.fragment.memory import ALL_WORDS, CASELESS, FIRST_WORDS, LAST_WORDS, START
+from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Doubles, Longs
 from reibun.phrases import PhraseBook
@@ -92,7 +92,7 @@ def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, lan
             labels.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), label)
     stored = set().union(*phrases.values())
     return [
-        Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, [])
+        phrase_lesson(words, label)
         for kind, of_types in labels.items()
         for number, label in of_types.items()
         if len(of_types) == 1 and len(phrases.get(number, ())) < _FEW_PHRASES

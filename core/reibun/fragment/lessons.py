@@ -9,7 +9,7 @@ import numpy as np
 from reibun.examples import Example
 from reibun.fragment.hints import Hint, as_array, within
 from reibun.fragment.inventory import Inventory
-from reibun.fragment.memory import Lessons
+from reibun.fragment.memory import CASELESS, START, Lessons
 from reibun.fragment.passages import Passage, fillers_in, passage_of, question_symbol
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Ints
@@ -32,6 +32,10 @@ class Lesson(NamedTuple):
     question: int
     whole: bool
     cues: Cues
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.spans) and not self.whole
 
     def carrier(self) -> list[str]:
         """The words outside phrases."""
@@ -75,6 +79,11 @@ def lesson_of(
         whole,
         passage.cues,
     )
+
+
+def phrase_lesson(words: Words, label: int) -> Lesson:
+    """A phrase without a sentence around it."""
+    return Lesson(words, [CASELESS] * len(words), [(0, len(words), label)], [], [], START, False, [])
 
 
 def packed(lessons: Sequence[Lesson], vocabulary: Vocabulary) -> Lessons:

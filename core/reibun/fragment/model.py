@@ -3,6 +3,7 @@
 An edit changes the counts, and the vote by one step. Word statistics and corrections stay the base's.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
 from reibun.fragment.habits import Habits
 from reibun.fragment.hints import label_hints
 from reibun.fragment.inventory import Inventory
-from reibun.fragment.lessons import UNKNOWN_LABEL, Lesson, lesson_of, packed
+from reibun.fragment.lessons import UNKNOWN_LABEL, Lesson, lesson_of, packed, phrase_lesson
 from reibun.fragment.likeness import choose_anchors, reference_for
 from reibun.fragment.memory import Lessons, Memory
 from reibun.fragment.pieces import PieceIndex
@@ -33,6 +34,7 @@ from reibun.phrases import PhraseBook
 from reibun.settings import Settings
 from reibun.speech import cue_finder_for
 from reibun.thesaurus import Thesaurus
+from reibun.tokens import Words
 
 Encode = Callable[[Sequence[str]], Floats]
 """From texts to a row of numbers for each."""
@@ -60,10 +62,11 @@ class Model:
         self.inventory.count(examples, 1)
         self.lessons = {example.id: self._lesson_of(example) for example in examples}
         self._table = Table()
-        self._prices = Prices().record(settings, len(examples))
+        self._prices = Prices().record(settings, sum(lesson.whole for lesson in self.lessons.values()))
+        self._lone_phrases: Counter[tuple[Words, int]] = Counter()
         self._reference = reference_for(self._language)
 
-        lessons = list(self.lessons.values())
+        lessons = [each for lesson in self.lessons.values() for each in self._to_count(lesson, 1)]
         lessons += sample_lessons(
             phrases_by_type(lessons, self.inventory), self.inventory, book, self._language
         )
@@ -100,17 +103,18 @@ class Model:
         return self.encode(texts) if self.encode else np.zeros((len(texts), 0), np.float32)
 
     def set_thesaurus(self, thesaurus: Thesaurus) -> None:
-        texts = [lesson.words for lesson in self.lessons.values()]
+        texts = [lesson.words for lesson in self.lessons.values() if not lesson.is_partial]
+        texts += [words for words, _ in +self._lone_phrases]
         self.stand_ins = StandIns(texts, thesaurus, self._language, self.vocabulary)
 
     def add(self, example: Example) -> None:
         self.inventory.count([example], 1)
         lesson = self.lessons[example.id] = self._lesson_of(example)
-        arrays = self._edit(lesson, 1)
+        self._edit(lesson, 1)
         if self._piece_index:
             self._piece_index.add(example.id, lesson)
         if lesson.groups:
-            groups = len(self.inventory.group_names)
+            arrays, groups = packed([lesson], self.vocabulary), len(self.inventory.group_names)
             self.vote.add(example.id, arrays, groups, self.vocabulary.arrays, self.meanings([example.text]))
 
     def remove(self, example: Example) -> None:
@@ -128,14 +132,29 @@ class Model:
         )
         self.inventory.count([example], -1)
 
-    def _edit(self, lesson: Lesson, change: int) -> Lessons:
+    def _edit(self, lesson: Lesson, change: int) -> None:
         self.vocabulary.trim()
-        arrays = packed([lesson], self.vocabulary)
-        self._count(arrays, change)
-        self.stand_ins.count([lesson.words], change)
-        self.habits.count(lesson, change)
+        lessons = self._to_count(lesson, change)
+        self._count(packed(lessons, self.vocabulary), change)
+        self.stand_ins.count([each.words for each in lessons], change)
+        for each in lessons:
+            self.habits.count(each, change)
         self._arrays = None
-        return arrays
+
+    def _to_count(self, lesson: Lesson, change: int) -> list[Lesson]:
+        """Partly labelled examples teach each phrase once.
+
+        They tend to be labelled from a list, and its phrases over and over would make the type look closed.
+        """
+        if not lesson.is_partial:
+            return [lesson]
+        lessons = []
+        for first, last, label in lesson.spans:
+            phrase = lesson.words[first:last], label
+            self._lone_phrases[phrase] += change
+            if self._lone_phrases[phrase] == max(change, 0):
+                lessons.append(phrase_lesson(*phrase))
+        return lessons
 
     def _lesson_of(self, example: Example) -> Lesson:
         tokens = example.tokens()
