@@ -22,8 +22,8 @@ from benchmarks.data import Row
 from reibun import Request, Settings, Thesaurus, fragment
 from reibun.distance import WordDistance
 from reibun.examples import as_example, settle
+from reibun.fragment.confidence import evidence
 from reibun.fragment.corrections import rehearse
-from reibun.fragment.decision import evidence
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.lessons import packed
 from reibun.fragment.model import Model

@@ -1,15 +1,23 @@
 """Compiles the kernels, or loads them from disk, before the first request needs them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import get_args
 
 from numba.core import event
 
-from reibun.extractor import Extractor
+from reibun.engine import Engine
+from reibun.examples import as_example, settle
+from reibun.fields import Method
+from reibun.requests import Request
+from reibun.settings import Settings
+from reibun.thesaurus import Thesaurus
 
 _EXAMPLES = [
-    {"text": f"go to {place}", "intents": ["go"], "spans": [{"start": 6, "end": 10, "label": "place"}]}
-    for place in ("oslo", "rome")
+    {"text": "go to oslo", "intents": ["go"], "spans": [{"start": 6, "end": 10, "label": "place"}]},
+    {"text": "stop the music", "intents": ["stop"], "spans": []},
 ]
+_INPUTS = ("travel to lima and stop the music", "go to oslo stop the music")
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -25,9 +33,22 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
-def warm_up(announce: Callable[[str], None] = lambda message: None) -> None:
-    """`announce` is called once if anything has to be compiled."""
+@contextmanager
+def announcing(announce: Callable[[str], None]) -> Iterator[None]:
+    """Call `announce` once if anything has to be compiled within the block."""
     with event.install_listener("numba:compile", _Announcer(announce)):
-        extractor = Extractor(_EXAMPLES)
-        for method in ("fragment", "sentence", "continuous"):
-            extractor.extract("go to lima and go to bern", method=method)
+        yield
+
+
+def warm_up(announce: Callable[[str], None] = lambda message: None) -> None:
+    """Run each kernel of requests and edits once."""
+    with announcing(announce):
+        examples = settle(map(as_example, _EXAMPLES))
+        thesaurus = Thesaurus.from_tree({"verb": ["go", "travel"]})
+        engine = Engine(examples, {}, thesaurus, Settings(), None)
+        for method in get_args(Method):
+            for text in _INPUTS:
+                engine.answer(Request.model_validate({"text": text, "method": method, "explain": True}))
+        for example in examples.values():
+            engine.remove(example)
+            engine.add(example)

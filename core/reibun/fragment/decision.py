@@ -2,8 +2,7 @@
 
 import math
 
-import numpy as np
-
+from reibun.fragment.confidence import odds_of
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.memory import NEGATED
@@ -11,8 +10,6 @@ from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
-from reibun.fragment.weights import HIDDEN_WEIGHTS, OUTPUT_WEIGHTS
-from reibun.jit import Doubles, leaf
 from reibun.speech import Cue
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
@@ -23,6 +20,7 @@ _SUSPICION_WITH_NEGATIVES = 0.8
 _OFF_TOPIC_DOUBT = 0.03
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _LEFT_BY_NEGATION = 0.65
+_NEGATING_SHARE = 0.03
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -41,9 +39,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if inventory.marks_bare_answers and _is_like_bare_answers(reader, verdict):
         return {}
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
-    right, wrong, off_topic = _odds(
-        HIDDEN_WEIGHTS, OUTPUT_WEIGHTS, np.array(evidence(reader, verdict, further))
-    )
+    right, wrong, off_topic = odds_of(reader, verdict, further)
     has_negatives = inventory.examples[NO_INTENT] and not inventory.marks_bare_answers
     suspicion = _SUSPICION_WITH_NEGATIVES if has_negatives else _SUSPICION
     if suspicion * off_topic > right + wrong or (
@@ -60,42 +56,6 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
             _FURTHER_INTENT_SLOPE * (verdict.first_votes[group] - _FURTHER_INTENT)
         )
     return intents
-
-
-def evidence(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[float, ...]:
-    """What speaks for the best intent, as the weights of declining and of confidence expect it."""
-    best, typical = verdict.candidates[0], reader.model.vote.typical
-    votes = verdict.votes.copy()
-    if reader.request.allowed_intents is not None:
-        votes = np.where(reader.leanings >= 0, votes, 0.0).tolist()
-    is_expected = reader.model.inventory.group_names[best.group] in (reader.request.expected or ())
-    for group in (best.group, *further):
-        votes[group] = 0.0
-    vote, words = (
-        min(max(best.vote if is_expected else verdict.votes[best.group], 0.0), 1.0),
-        verdict.passage.words,
-    )
-    lead = min(vote - max(votes), 0.6)
-    gain = best.background - best.cost
-    return (
-        1.0,
-        vote,
-        math.sqrt(vote),
-        typical,
-        vote * typical,
-        lead,
-        min(lead, 0.15),
-        min(max(gain / len(words), -3.0), 6.0),
-        min(max(gain, -10.0), 20.0) / 5,
-        reader.model.stand_ins.known_share(words),
-        math.log(len(words)),
-        1 / math.sqrt(len(votes) - 1),
-        best.followed,
-        math.sqrt(best.followed),
-        best.unseen,
-        best.new_phrases,
-        best.meaning_vote,
-    )
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:
@@ -142,10 +102,13 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
 def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`.
 
-    An intent whose own examples negate something is trusted to know better.
+    An intent whose own examples often negate something is trusted to know better.
     """
     passage, best = verdict.passage, verdict.candidates[0]
-    if reader.model.habits.negating[best.group]:
+    if (
+        reader.model.habits.negating[best.group]
+        >= _NEGATING_SHARE * reader.model.inventory.examples[best.group]
+    ):
         return False
     in_phrases = {at for step in verdict.phrases() for at in range(step.first, step.last)}
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
@@ -164,19 +127,6 @@ def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     return bool(is_idiom) or (
         is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
     )
-
-
-@leaf
-def _odds(hidden: Doubles, output: Doubles, signs: Doubles) -> tuple[float, float, float]:
-    right, wrong, off_topic = output[-1, 0], output[-1, 1], output[-1, 2]
-    for unit in range(hidden.shape[1]):
-        level = 0.0
-        for sign in range(len(signs)):
-            level += signs[sign] * hidden[sign, unit]
-        level = max(level, 0.0)
-        right, wrong = right + level * output[unit, 0], wrong + level * output[unit, 1]
-        off_topic += level * output[unit, 2]
-    return np.exp(right), np.exp(wrong), np.exp(off_topic)
 
 
 def _logistic(odds: float) -> float:

@@ -11,7 +11,7 @@ MEASURE_WEIGHTS = np.array(_WEIGHTS["measures"], float)
 """In the order of the measures in `traits`."""
 
 HIDDEN_WEIGHTS, OUTPUT_WEIGHTS = np.array(_WEIGHTS["hidden"], float), np.array(_WEIGHTS["output"], float)
-"""A network from `decision.evidence` to the odds of a right intent, a wrong one and off-topic input.
+"""A network from `confidence.evidence` to the odds of a right intent, a wrong one and off-topic input.
 
 The evidence starts with a constant. The last row of the output weights is their bias.
 """
