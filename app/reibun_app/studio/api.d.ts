@@ -138,5 +138,9 @@ type Evaluation = {
 type Finding = {
   kind: string;
   message: string;
-  examples: { id: string; text: string; annotation: string }[];
+  examples: { id: string; text: string }[];
+};
+type Publication = {
+  changes: Record<string, Changes>;
+  tests: { total: number; passed: number; broken: { text: string; differences: string[] }[] };
 };

@@ -7,6 +7,7 @@ import { bootstrapPage } from "./pages/bootstrap.js";
 import { examplesPage } from "./pages/examples.js";
 import { filesPage } from "./pages/files.js";
 import { historyPage } from "./pages/history.js";
+import { unpublishedNotice } from "./pages/history-publishing.js";
 import { inboxPage } from "./pages/inbox.js";
 import { listsPage } from "./pages/lists.js";
 import { qualityPage } from "./pages/quality.js";
@@ -72,7 +73,7 @@ async function show() {
       navigation(project, page.id),
       account(me),
     );
-    present(content);
+    present([unpublishedNotice(project), content]);
   } catch (error) {
     if (!left.aborted) present(failure(/** @type {Error} */ (error)));
   }

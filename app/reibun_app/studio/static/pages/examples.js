@@ -95,7 +95,7 @@ export async function examplesPage({ project, params, remember }) {
   return [
     heading(
       "Examples",
-      "All that Reibun knows comes from these. A change is in effect once it is saved.",
+      "All that Reibun knows comes from these. There is no training step.",
       button("New example", () => newExample(project, refresh), "primary"),
     ),
     h("div", "row", Object.values(filters), total),

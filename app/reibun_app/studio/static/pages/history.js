@@ -7,6 +7,7 @@ import { changeSummary } from "../parts/changes.js";
 import { intentTags, marked } from "../parts/marked.js";
 import { ask, dialog, toast } from "../parts/overlays.js";
 import { button, card, empty, heading, pager, table } from "../parts/widgets.js";
+import { publishingActions } from "./history-publishing.js";
 
 /** @typedef {import("../lib/project.js").Visit} Visit */
 
@@ -55,7 +56,11 @@ export async function historyPage(visit) {
     ],
   ];
   return [
-    heading("History", "Every change is kept. Rolling back is a change too, so it can be undone."),
+    heading(
+      "History",
+      "Every change is kept. Rolling back is a change too, so it can be undone.",
+      page.total > 0 && publishingActions(visit),
+    ),
     page.total
       ? card(null, table(["Revision", "What", "Changes", ""], page.items.map(row), "history"))
       : empty("Nothing has happened yet", "Each saved example, edit and upload will be listed here."),

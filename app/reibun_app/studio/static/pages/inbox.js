@@ -3,7 +3,7 @@
 import { call, get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { counted, percent } from "../lib/text.js";
-import { editor } from "../parts/editor.js";
+import { draftOf, editor } from "../parts/editor.js";
 import { intentTags, marked } from "../parts/marked.js";
 import { ask, toast } from "../parts/overlays.js";
 import { Queue } from "../parts/queue.js";
@@ -57,20 +57,19 @@ function reviewQueue({ project, redraw }, items) {
     queue.show(rest, queue.at);
     queue.list.focus();
   };
-  /** @param {Grouped} item @param {Partial<Example>} [annotation] */
-  const store = (item, { intents, spans } = {}) =>
+  /** @param {Grouped} item @param {Example} [fixed] */
+  const store = (item, fixed) =>
     settle([item.id], async () => {
+      const { text, intents, spans } = fixed ?? (await withValues(project, item));
       await project.write("POST", project.path("inbox", item.id, "example"), { body: { intents, spans } });
-      project.learnNames({ text: item.text, intents, spans });
-      toast(`“${item.text}” is an example now.`);
+      project.learnNames({ text, intents, spans });
+      toast(`“${text}” is an example now.`);
     });
   /** @param {Grouped} item */
-  const fix = (item) => {
-    const { element, example } = editor(
-      { text: item.text, intents: item.intents, spans: item.spans },
-      project.names,
-      { isTextFixed: true },
-    );
+  const fix = async (item) => {
+    const { element, example } = editor(await withValues(project, item), project.names, {
+      isTextFixed: true,
+    });
     ask("What should the answer be?", element, "Save as an example", () => store(item, example));
   };
   /** @param {InboxItem[]} some */
@@ -119,6 +118,16 @@ function reviewQueue({ project, redraw }, items) {
   });
   queue.show(items);
   return queue.element;
+}
+
+/** The inbox keeps spans without their values, and stored so they would teach that they have none.
+ * @param {Visit["project"]} project @param {InboxItem} item @returns {Promise<Example>} */
+async function withValues(project, { text, expected, intents, spans }) {
+  const answered = draftOf(await project.explain({ text, expected })).spans;
+  /** @param {ExampleSpan} span */
+  const twin = ({ start, end, label }) =>
+    answered?.find((each) => each.start === start && each.end === end && each.label === label);
+  return { text, intents, spans: spans.map((span) => ({ ...twin(span), ...span })) };
 }
 
 /** @param {Visit} visit @param {InboxSettings} settings */

@@ -1,11 +1,11 @@
 // Quality: the latest cross-validation and check.
 
 import { call, get, getAll } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, refill } from "../lib/dom.js";
 import { counted, percent, when } from "../lib/text.js";
 import { openExample } from "../parts/example-dialog.js";
 import { jobView } from "../parts/jobs.js";
-import { intentTag, labelTag } from "../parts/marked.js";
+import { intentTag, intentTags, labelTag, marked } from "../parts/marked.js";
 import { button, card, empty, heading, meter, notice, paged, table } from "../parts/widgets.js";
 import { calibrationPlot } from "./quality-calibration.js";
 import { confusionCard } from "./quality-confusions.js";
@@ -110,7 +110,7 @@ function scoreCard(project, kind, scores) {
       annotated.toLocaleString("en"),
       percent(precision),
       percent(recall),
-      [meter(f1 ?? 0), percent(f1)],
+      [meter(f1 ?? 0), h("span", "figure", percent(f1))],
     ]);
   const content = paged(
     rows,
@@ -126,14 +126,24 @@ function scoreCard(project, kind, scores) {
 /** @param {Project} project @param {Finding[]} findings */
 function findingsCard(project, findings) {
   if (!findings.length) return card("Checks", notice("good", "No examples were found to disagree."));
-  /** @param {Finding["examples"][number]} example */
-  const line = ({ id, text, annotation }) =>
-    h(
-      "li",
-      "spread",
-      h("span", "grows", annotation),
-      button("Edit", () => openExample(project, id), "quiet", `Edit ${text}`),
-    );
+  /** Shows the example as it is stored now, so that an edit is seen to take.
+   * @param {Finding["examples"][number]} example */
+  const line = ({ id, text }) => {
+    const element = h("li", "spread", text);
+    /** @type {() => Promise<void>} */
+    const draw = () =>
+      project.example(id).then(
+        ({ text, spans = [], intents }) =>
+          refill(
+            element,
+            h("div", "chips grows", marked(text, spans), intentTags(intents)),
+            button("Edit", () => openExample(project, id, draw), "quiet", `Edit ${text}`),
+          ),
+        () => refill(element, h("del", {}, text)),
+      );
+    draw();
+    return element;
+  };
   /** @param {Finding} finding */
   const item = ({ message, examples }) =>
     h("div", {}, h("strong", {}, message), h("ul", "quotes", examples.map(line)));

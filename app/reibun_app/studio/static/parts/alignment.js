@@ -4,7 +4,8 @@ import { fill, h } from "../lib/dom.js";
 import { occurrences, slice } from "../lib/text.js";
 import { hueOf } from "./marked.js";
 
-/** @typedef {{step: Step, piece: Piece}} Column */
+/** @typedef {Piece & {before?: string, after?: string}} Quote A piece with the rest of its example. */
+/** @typedef {{step: Step, piece: Quote}} Column */
 
 /** @type {Record<Move, {sign: string, name: string}>} */
 const MOVES = {
@@ -16,13 +17,14 @@ const MOVES = {
   withdraw: { sign: "↩", name: "taken back" },
 };
 // In pixels, as the style sheet has them. They only decide where a long input wraps.
-const [FONT_SIZE, PADDING, NARROWEST, MARGINS] = [19, 22, 52, 110];
+const [FONT_SIZE, PADDING, NARROWEST, MARGINS] = [19, 22, 52, 130];
 const ruler = /** @type {CanvasRenderingContext2D} */ (h("canvas").getContext("2d"));
 
 /** @param {Match[]} matches In the order of the input. @param {(id: string) => unknown} openExample */
 export function alignment(matches, openExample) {
   const columns = matches
     .flatMap((match) => match.pieces)
+    .map(located)
     .flatMap((piece) => joined(piece.steps).map((step) => ({ step, piece })));
   const lines = h("div", "lines");
   let drawnAt = 0;
@@ -32,10 +34,12 @@ export function alignment(matches, openExample) {
     drawnAt = width;
     fill(
       lines,
-      wrapped(columns, width - MARGINS).map((line) => drawLine(line, columns, openExample)),
+      wrapped(columns, width - Math.min(MARGINS, width / 4)).map((line) =>
+        drawLine(line, columns, openExample),
+      ),
     );
   };
-  // The ruler has no height, so that drawing doesn't set off its observer again.
+  // The gauge has no height, so that drawing doesn't set off its observer again.
   const gauge = h("div");
   new ResizeObserver(() => draw(gauge.clientWidth)).observe(gauge);
   return h("figure", "alignment", gauge, lines, caption(matches, columns));
@@ -63,16 +67,20 @@ function joined(steps) {
   return runs;
 }
 
-/** @param {Column[]} columns @param {number} room */
+/** Lines of about equal length. @param {Column[]} columns @param {number} room */
 function wrapped(columns, room) {
   ruler.font = `500 ${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
+  /** @param {string} text */
+  const widthOf = (text) => Math.max(NARROWEST, ruler.measureText(text).width + PADDING);
+  const widths = columns.map(({ step }) => Math.max(widthOf(step.text), widthOf(step.example_text)));
+  const total = widths.reduce((sum, width) => sum + width, 0);
+  const evenShare = total / Math.ceil(total / room);
   /** @type {Column[][]} */
   const lines = [];
   let used = Infinity;
-  for (const column of columns) {
-    const widths = [column.step.text, column.step.example_text].map((text) => ruler.measureText(text).width);
-    const width = Math.max(NARROWEST, Math.max(...widths) + PADDING);
-    if (used + width > room) {
+  for (const [at, column] of columns.entries()) {
+    const width = widths[at] ?? 0;
+    if (used >= evenShare || used + width > room) {
       lines.push([]);
       used = 0;
     }
@@ -89,20 +97,24 @@ function drawLine(line, all, openExample) {
   const rows = pieces.map((piece, index) => {
     /** @param {Column} column */
     const isOwn = (column) => column.piece === piece;
-    const [first, last] = [line.findIndex(isOwn), line.findLastIndex(isOwn)];
-    const own = line.filter(isOwn);
-    const [before, after] = surroundings(piece);
+    /** @param {Column} column */
+    const isQuoted = (column) => isOwn(column) && column.step.example_text !== "";
+    const [first, last] = [line.findIndex(isQuoted), line.findLastIndex(isQuoted)];
     const row = { "--row": index + 4, "--first": first + 2, "--last": last + 3 };
-    return h(
-      "div",
-      { class: "contents", ...row },
-      h("span", "before", h("span", {}, all.find(isOwn) === own[0] ? before : "…")),
+    const example = first >= 0 && [
+      h("span", "before", h("span", {}, all.find(isQuoted) === line[first] ? piece.before : "…")),
       strip(piece, openExample),
-      own.map(({ step }, at) => drawStep(step, first + at + 2)),
-      h("span", "after", all.findLast(isOwn) === own.at(-1) ? after : "…"),
-    );
+      h("span", "after", all.findLast(isQuoted) === line[last] ? piece.after : "…"),
+    ];
+    const steps = line.map((column, at) => isOwn(column) && drawStep(column.step, at + 2));
+    return h("div", { class: "contents", ...row }, example, steps);
   });
-  return h("div", { class: "line", "--columns": line.length }, rows);
+  const names = h(
+    "div",
+    "row-names",
+    ["input", "cost", "examples"].map((name) => h("span", {}, name)),
+  );
+  return h("div", "system", names, h("div", { class: "line", "--columns": line.length }, rows));
 }
 
 /** @param {Piece} piece @param {(id: string) => unknown} openExample */
@@ -131,20 +143,30 @@ function drawStep({ move, text, example_text, cost, label }, column) {
   );
 }
 
-/** The text of an example before and after the shortest stretch that has a piece's words in order.
- * @param {Piece} piece @returns {[string, string]} */
-function surroundings({ example = "", steps }) {
-  const [starts, ...others] = steps
-    .filter((step) => step.example_text)
-    .map((step) => occurrences(step.example_text, example));
-  const [best] = (starts ?? [])
-    .map(({ start, end }) => ({
-      start,
-      end: others.reduce((at, places) => places.find((place) => place.start >= at)?.end ?? Infinity, end),
-    }))
+/** Finds the shortest stretch of its example that has a piece's words in order, and quotes them from there.
+ * @param {Piece} piece @returns {Quote} */
+function located(piece) {
+  const { example = "", steps } = piece;
+  const quoting = steps.filter((step) => step.example_text);
+  const choices = quoting.map((step) => occurrences(step.example_text, example));
+  const paths = (choices[0] ?? []).map(({ start }) => {
+    let end = start;
+    const places = choices.map((all) => {
+      const place = all.find((each) => each.start >= end);
+      end = place?.end ?? Infinity;
+      return place;
+    });
+    return { start, end, places };
+  });
+  const [best] = paths
     .filter(({ end }) => end < Infinity)
     .sort((a, b) => a.end - a.start - (b.end - b.start));
-  return best ? [slice(example, 0, best.start), slice(example, best.end)] : ["", ""];
+  if (!best) return piece;
+  const spelt = steps.map((step) => {
+    const place = best.places[quoting.indexOf(step)];
+    return place ? { ...step, example_text: slice(example, place.start, place.end) } : step;
+  });
+  return { ...piece, steps: spelt, before: slice(example, 0, best.start), after: slice(example, best.end) };
 }
 
 /** @param {Match[]} matches @param {Column[]} columns */

@@ -19,5 +19,5 @@ export function changeSummary(changes) {
       .map(([how, count]) => h("span", `change ${how}`, `${count.toLocaleString("en")} ${how}`));
     return parts.length ? h("div", "chips", h("span", "kind", KINDS[kind] ?? kind), parts) : [];
   });
-  return h("div", "tight", lines.length ? lines : h("span", "muted", "Nothing changes."));
+  return h("div", "chips changes", lines.length ? lines : h("span", "muted", "Nothing changes."));
 }

@@ -5,7 +5,7 @@ import { moved, overlap, selection, slice, typedValue, valueText } from "../lib/
 import { hueOf, markedBox } from "./marked.js";
 import { adder, button, checkbox, table, wordList } from "./widgets.js";
 
-/** An answer as the start of an annotation. Values are left out, as "tomorrow" has another every day.
+/** An answer as the start of an annotation.
  * @param {Pick<Result, "text" | "intents" | "spans" | "features">} result @param {string[]} [expected]
  * @returns {Example} */
 export function draftOf({ text, intents, spans, features }, expected) {
@@ -13,11 +13,13 @@ export function draftOf({ text, intents, spans, features }, expected) {
     text,
     expected,
     intents: [...new Set(intents.map((intent) => intent.name))],
-    spans: spans.map(({ start, end, label, entity, group }, index) => ({
+    spans: spans.map(({ start, end, text: words, label, entity, value, group }, index) => ({
       start,
       end,
       label,
       entity: entity === label ? undefined : entity,
+      // A date is left out, as "tomorrow" is another every day.
+      value: value === words || /\d{4}-\d\d/.test(valueText(value)) ? undefined : value,
       group,
       features: furtherFeatures(features, index).map(({ label, value }) => ({ label, value })),
     })),
@@ -139,7 +141,7 @@ function spanControls(span, words, repaint) {
   const value = h("input", {
     "aria-label": `Value of ${words}`,
     value: valueText(span.value),
-    placeholder: "automatic",
+    placeholder: "from the words",
   });
   value.addEventListener("input", () => {
     span.value = typedValue(value.value);

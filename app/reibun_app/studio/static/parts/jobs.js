@@ -2,6 +2,7 @@
 
 import { call, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { counted } from "../lib/text.js";
 import { button, notice } from "./widgets.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
@@ -27,11 +28,17 @@ export function jobView(job, left, progress, results) {
       job.status === "done"
         ? await results(job)
         : notice(job.error ? "bad" : "warn", job.error ?? "This run was cancelled.");
-    fill(
-      element,
-      job.notes.map((note) => notice("warn", note)),
-      outcome,
+    const notes = h(
+      "details",
+      {},
+      h("summary", {}, `${counted(job.notes.length, "note")} on this run`),
+      h(
+        "ul",
+        "quotes",
+        job.notes.map((note) => h("li", "muted", note)),
+      ),
     );
+    fill(element, outcome, job.notes.length > 0 && notes);
   };
   follow().catch((error) => fill(element, notice("bad", error.message)));
   return element;

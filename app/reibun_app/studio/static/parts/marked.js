@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { percent } from "../lib/text.js";
 
 // Amber and red are left out: they mean substitutions and faults.
-const HUES = [255, 160, 320, 205, 125, 290, 355, 182, 232, 50, 142, 105];
+const HUES = [255, 125, 320, 182, 105, 290, 355, 210, 155, 50, 232, 140];
 /** @type {Map<string, number>} */
 const hues = new Map();
 
@@ -34,7 +34,7 @@ export function intentTag(name, confidence) {
 export function intentTags(names) {
   return names?.length
     ? names.map((name) => intentTag(name))
-    : h("span", "muted", names ? "none" : "not set");
+    : h("span", "muted", names ? "no intent" : "not annotated");
 }
 
 /** Of spans that overlap, the later one is cut short.

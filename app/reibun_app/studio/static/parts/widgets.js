@@ -71,9 +71,9 @@ export function adder(name, add, placeholder = name) {
       throw error;
     }
   };
-  box.addEventListener("blur", submit);
+  box.addEventListener("blur", () => document.hasFocus() && submit());
   box.addEventListener("keydown", (event) => {
-    if (!isEnter(event) || event.ctrlKey || event.metaKey) return;
+    if (!isEnter(event)) return;
     event.preventDefault();
     submit();
   });
