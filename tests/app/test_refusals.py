@@ -26,6 +26,10 @@ AWKWARD_JSON = [
 ]
 BODIES = [
     ("PUT", f"{PROJECT}/corpora/calls", '{"utterances": [@, {"text": "a", "expected": [@]}]}'),
+    ("POST", f"{PROJECT}/rollback", '{"revision": @}'),
+    ("POST", f"{PROJECT}/inbox/dismiss", '{"ids": [@]}'),
+    ("PUT", f"{PROJECT}/inbox/settings", '{"retention_days": @}'),
+    ("POST", "/keys", '{"name": @, "rate": @}'),
     ("PUT", f"{PROJECT}/rejections", '{"city": [@]}'),
     ("POST", "/bootstrap", '{"utterances": ["a"], "seeds": {"city": [@]}}'),
     ("POST", "/bootstrap", '{"corpus": @, "method": "classic", "threshold": @}'),

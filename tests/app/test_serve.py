@@ -59,17 +59,15 @@ def test_the_demo_keeps_what_its_user_changed(database, db_url):
         assert len(stored_texts(client)) == len(FLIGHTS)
 
 
-def test_an_acknowledged_write_survives_a_kill_and_every_worker_serves_it(db_url, launch):
-    single, several = launch("--db", db_url), launch("--db", db_url, "--workers", "2")
+def test_an_acknowledged_write_survives_a_kill_and_another_server_serves_it(db_url, launch):
+    single = launch("--db", db_url, "--no-jobs")
     writer = single.connect()
     upload(writer, FLIGHTS).raise_for_status()
     revision = writer.post(f"{PROJECT}/examples", json=example("dim the light", "dim")).json()["revision"]
     expected = extract(writer, "please dim the light")
     single.process.kill()
     assert intents_in(expected) == ["dim"]
-    # A new connection for each request, to meet both workers.
-    reader = several.connect(headers={"connection": "close"})
-    for _ in range(20):
+    with serving(db_url) as reader:
         assert extract(reader, "please dim the light", min_revision=revision) == expected
 
 

@@ -71,6 +71,23 @@ def test_workers_count_together_log_json_and_drain(launch):
     assert "confidential" not in server.log + str(found)
 
 
+def test_without_its_database_a_replica_answers_and_then_recovers(sqlite_url):
+    def refuse(*_):
+        raise sa.exc.OperationalError(None, None, OSError("gone"))
+
+    with serving(sqlite_url) as client:
+        upload(client, FLIGHTS)
+        sa.event.listen(sa.Engine, "before_cursor_execute", refuse)
+        try:
+            eventually(lambda: samples(client)["reibun_database_up",] == 0)
+            assert intents_in(extract(client, "fly to rome")) == ["book_flight"]
+            assert "gone" in refusal(client.post(f"{PROJECT}/examples", json={"text": "a"}), 503)
+        finally:
+            sa.event.remove(sa.Engine, "before_cursor_execute", refuse)
+        eventually(lambda: samples(client)["reibun_database_up",] == 1)
+        client.post(f"{PROJECT}/examples", json={"text": "a"}).raise_for_status()
+
+
 def test_an_extraction_causes_no_sql(sqlite_url):
     def record(*_):
         threads.add(threading.current_thread().name)

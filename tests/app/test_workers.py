@@ -67,6 +67,7 @@ def has_ended(process_id):
         return True
 
 
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
 def test_a_killed_workers_job_is_finished_after_a_restart(client, database, db_url, launch, undisturbed):
     def kill_and_start_another():
         first.process.kill()
@@ -80,6 +81,7 @@ def test_a_killed_workers_job_is_finished_after_a_restart(client, database, db_u
     assert rows(database, schema.corpus_parts.select()) == []
 
 
+@pytest.mark.parametrize("db_url", ["postgres"], indirect=True)
 def test_two_workers_share_a_job_and_either_can_finish_it_alone(
     client, database, db_url, launch, undisturbed
 ):

@@ -40,9 +40,7 @@ class Guard:
             return None
         caller = await self._holder(headers) if self._keyring.is_needed else self._keyring.operator
         if caller is None:
-            detail = (
-                "The key is missing, wrong or revoked. Send it in the header `Authorization: Bearer KEY`."
-            )
+            detail = "The key is missing or wrong, or was revoked. Send it as `Authorization: Bearer KEY`."
             return problem(401, detail, headers={"WWW-Authenticate": "Bearer"})
         scope["caller"] = caller
         try:

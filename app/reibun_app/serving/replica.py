@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _LOOK_EVERY = 0.2
 _RETRY_AFTER = 2.0
+_RECONNECT_AFTER = 0.5
 _WAIT_STEP = 0.005
 _FEWEST_EDITS_DUE = 200
 _EXAMPLES_PER_EDIT_DUE = 4
@@ -39,6 +40,7 @@ class Replica:
         self._first_names: set[str] = set()
         self._looked_at = 0.0
         """When the look began that `_heads` came from."""
+        self._is_reachable = True
         self._registry = threading.Lock()
         self._tasks: dict[tuple[str, str], threading.Thread] = {}
         self._wake = threading.Event()
@@ -51,6 +53,7 @@ class Replica:
         self._first_names = set(self._heads)
         for head in self._heads.values():
             self._attempt("load", head.name, partial(self._projects[head.name].catch_up, head.revision))
+        self._metrics.database_up.set(1)
         self._watcher.start()
 
     def stop(self) -> None:
@@ -115,16 +118,29 @@ class Replica:
     def _watch(self) -> None:
         while not self._stopping.is_set():
             self._wake.clear()
-            is_up = self._attempt("list", "projects", self.look)
-            self._metrics.database_up.set(is_up)
-            if is_up:
+            if self._attempt("list", "projects", self._look_if_reachable) and self._is_reachable:
                 self._tasks = {key: task for key, task in self._tasks.items() if task.is_alive()}
                 self._metrics.lag.set(max([0, *map(self._lag, self._heads.values())]))
                 for head in self._heads.values():
                     self._tend(head)
                 self._wake.wait(_LOOK_EVERY)
             else:
-                self._stopping.wait(_RETRY_AFTER)
+                self._stopping.wait(_RETRY_AFTER if self._is_reachable else _RECONNECT_AFTER)
+
+    def _look_if_reachable(self) -> None:
+        """An outage is logged when it begins and when it ends."""
+        was_reachable = self._is_reachable
+        try:
+            self.look()
+        except UnavailableError as error:
+            self._is_reachable = False
+            if was_reachable:
+                log.warning("Answering from memory, and trying again. %s", error)
+        else:
+            self._is_reachable = True
+            if not was_reachable:
+                log.info("The database is back.")
+        self._metrics.database_up.set(self._is_reachable)
 
     def _lag(self, head: Head) -> int:
         project = self._projects.get(head.name)
