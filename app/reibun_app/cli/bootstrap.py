@@ -35,6 +35,7 @@ def bootstrap(
     """Grow entity lists from a few seeds, and label a corpus with them."""
     from reibun.bootstrap import bootstrap as grow
     from reibun.formats import read_corpus
+    from reibun.warmup import announcing
 
     lists, candidates, patterns, labelled = paths = [out / name for name in _OUTPUTS]
     for path in paths:
@@ -44,7 +45,7 @@ def bootstrap(
     with naming(corpus), progress_bar("Reading"):
         utterances = read_corpus(corpus.read_bytes(), name=corpus.name, encoding=encoding)
     out.mkdir(parents=True, exist_ok=True)
-    with progress_bar("Rounds") as move:
+    with announcing(say), progress_bar("Rounds") as move:
         run = grow(
             utterances,
             given,
