@@ -14,7 +14,7 @@ from reibun.fields import Name, Text, storable
 from reibun.formats.corpus import CORPUS_FORMATS, Utterance, read_corpus
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.tokens import words_of
-from reibun_app.api.problems import NO_FILE
+from reibun_app.api.problems import NO_FILE, unspooled
 from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, limited
 from reibun_app.api.shapes import Erase, Page, Paging
 from reibun_app.api.validation import validated
@@ -114,7 +114,10 @@ async def put_corpus(
     """Store unlabelled utterances, in place of any corpus of this name."""
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     format = format or _FORMAT_OF_MEDIA_TYPE.get(media_type)
-    data, file_name = await _read(limited(request, "max_upload_mb"), media_type)
+    try:
+        data, file_name = await _read(limited(request, "max_upload_mb"), media_type)
+    except OSError as error:
+        raise unspooled(error) from error
 
     def store() -> int:
         if format or file_name is not None:

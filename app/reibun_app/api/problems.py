@@ -60,6 +60,14 @@ def problem(
     return Response(text.encode(errors="backslashreplace"), status, headers, MEDIA_TYPE)
 
 
+def unspooled(error: OSError) -> UnavailableError:
+    """A large upload is written to the temporary folder before it is read."""
+    return UnavailableError(
+        f"The upload can't be kept in the server's temporary folder: {error.strerror}. "
+        "Make room there, or point TMPDIR elsewhere."
+    )
+
+
 def install(app: FastAPI) -> None:
     for kind in (*_STATUSES, InvalidDataError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _respond)
@@ -85,6 +93,8 @@ async def _respond(request: Request, error: Exception) -> Response:
         error = InvalidDataError(map(_parameter_fault, error.errors()))
     if isinstance(error, InvalidDataError):
         return problem(422, str(error), error.faults[:_MOST_FAULTS])
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, OSError):
+        error = unspooled(error.__cause__)
     if isinstance(error, HTTPException):
         return problem(error.status_code, _detail_of(request, error), headers=error.headers)
     return problem_of(error)
