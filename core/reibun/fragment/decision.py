@@ -6,6 +6,7 @@ from reibun.fragment.confidence import odds_of
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.memory import NEGATED
+from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
@@ -13,8 +14,10 @@ from reibun.fragment.steps import Verdict
 from reibun.speech import Cue
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
-_SUSPICION = 0.15
+_SUSPICION, _SUSPICION_WHERE_CLEAR = 0.11, 0.04
 """How much off-topic input is expected, for each utterance that is in scope."""
+_SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 5.0, 0.3
+_UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
 _SUSPICION_WITH_NEGATIVES = 0.8
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.03
@@ -40,11 +43,8 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         return {}
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = odds_of(reader, verdict, further)
-    has_negatives = inventory.examples[NO_INTENT] and not inventory.marks_bare_answers
-    suspicion = _SUSPICION_WITH_NEGATIVES if has_negatives else _SUSPICION
-    if suspicion * off_topic > right + wrong or (
-        verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)
-    ):
+    is_off_topic = _suspicion(reader.model, best.unseen) * off_topic > right + wrong
+    if is_off_topic or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
     if verdict.passage.roles & NEGATES_REQUEST and _is_ruled_out(reader, verdict):
         return None
@@ -56,6 +56,18 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
             _FURTHER_INTENT_SLOPE * (verdict.first_votes[group] - _FURTHER_INTENT)
         )
     return intents
+
+
+def _suspicion(model: Model, unseen: float) -> float:
+    """Where votes are typically high, off-topic input stands out, and less suspicion catches nearly as much.
+
+    Words that are neither known nor explained as a phrase raise it.
+    """
+    if model.inventory.examples[NO_INTENT] and not model.inventory.marks_bare_answers:
+        return _SUSPICION_WITH_NEGATIVES
+    clearness = min(max((model.vote.typical - _UNCLEAR_VOTE) / (_CLEAR_VOTE - _UNCLEAR_VOTE), 0.0), 1.0)
+    usual = _SUSPICION + clearness * (_SUSPICION_WHERE_CLEAR - _SUSPICION)
+    return usual * (1 + _SUSPICION_OF_UNSEEN * max(unseen - _USUALLY_UNSEEN, 0.0))
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:

@@ -62,7 +62,7 @@ class Model:
         self.inventory.count(examples, 1)
         self.lessons = {example.id: self._lesson_of(example) for example in examples}
         self._table = Table()
-        self._prices = Prices().record(settings, sum(lesson.whole for lesson in self.lessons.values()))
+        self._prices = Prices().record(settings)
         self._lone_phrases: Counter[tuple[Words, int]] = Counter()
         self._reference = reference_for(self._language)
 

@@ -7,8 +7,6 @@ import numpy as np
 
 from reibun.settings import Settings
 
-_LARGE = 3000
-
 
 @dataclass(frozen=True)
 class Prices:
@@ -59,14 +57,11 @@ class Prices:
     vote_margin: float = 0.2
     """Intents whose vote is further than this behind the best aren't searched."""
     beam: float = 10.0
-    large_beam: float = 8.0
-    """Costs from many examples are surer, and so a narrower search is as good."""
 
-    def record(self, settings: Settings, examples: int = 0) -> Any:
+    def record(self, settings: Settings) -> Any:
         """The constants and a project's penalties, as kernels read them."""
         fields = asdict(self) | {
             "insertion": 1.16 * settings.insertion,
-            "beam": self.large_beam if examples > _LARGE else self.beam,
             "deletion": settings.deletion,
             "unknown_odds": np.exp(max(Settings().unknown_distance - settings.unknown_distance, -50)),
         }
