@@ -1,4 +1,7 @@
-"""Reibun beside its peers, in one run on one core: `python -m benchmarks.speed`. Needs wrk for the HTTP row."""
+"""Reibun beside its peers, in one run on one core: `python -m benchmarks.speed`.
+
+The HTTP row needs wrk.
+"""
 
 import re
 import shutil
@@ -35,12 +38,9 @@ def latencies(call: Callable[[Any], Any], inputs: list[Any]) -> list[float]:
     return [seconds(lambda given=given: call(given))[0] for given in inputs]
 
 
-def row(name: str, own: float, peer_name: str, peer: float, unit: str = "ms") -> None:
-    scale = {"ms": 1e3, "s": 1.0}[unit]
-    print(
-        f"| {name} | {own * scale:.3g} {unit} | {peer_name} | {peer * scale:.4g} {unit} | {peer / own:.3g}× |",
-        flush=True,
-    )
+def row(name: str, own: float, peer_name: str, peer: float) -> None:
+    own_time, peer_time = (f"{time:.3g} s" if time >= 1 else f"{time * 1e3:.3g} ms" for time in (own, peer))
+    print(f"| {name} | {own_time} | {peer_name} | {peer_time} | {peer / own:,.2f}× |", flush=True)
 
 
 def library() -> None:
@@ -55,7 +55,7 @@ def library() -> None:
     own, peer = latencies(extractor.extract, texts), latencies(parse, texts)
     for name, share in (("median", 0.5), ("99th percentile", 0.99)):
         row(f"`extract`, {name}", np.quantile(own, share), "CRF", np.quantile(peer, share))
-    row("examples in memory → ready", building, "training the CRF", training, "s")
+    row("examples in memory → ready", building, "training the CRF", training)
 
     stored = [example["text"].split() for example in train]
     extractor.extract(texts[0], method="sentence")

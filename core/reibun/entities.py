@@ -28,6 +28,7 @@ Phrase = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_PHRASE_LENGTH),
     AfterValidator(storable),
 ]
+_Phrases = Annotated[tuple[Phrase, ...], Field(fail_fast=True)]
 
 MAX_PATTERNS = 100
 """Patterns of one type."""
@@ -66,9 +67,7 @@ class EntityType(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    values: dict[Phrase, tuple[Phrase, ...]] = Field(
-        default={}, description="Canonical values and their synonyms."
-    )
+    values: dict[Phrase, _Phrases] = Field(default={}, description="Canonical values and their synonyms.")
     closed: bool = Field(default=False, description="Whether only listed, stored and pattern phrases count.")
     patterns: tuple[Pattern, ...] = Field(
         default=(), max_length=MAX_PATTERNS, description="Regular expressions (RE2) for whole phrases."

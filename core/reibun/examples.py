@@ -23,7 +23,10 @@ from reibun.limits import MAX_SPANS
 from reibun.tokens import Tokens, Words, tokenize, words_of
 
 _Offset = Annotated[StrictInt, Field(ge=0)]
-_Names = Annotated[tuple[Name, ...], AfterValidator(lambda names: tuple(dict.fromkeys(names)))]
+# Lists stop at their first fault, since a fault takes far more memory than the bytes that cause it.
+_Names = Annotated[
+    tuple[Name, ...], Field(fail_fast=True), AfterValidator(lambda names: tuple(dict.fromkeys(names)))
+]
 
 
 class _Record(BaseModel):
@@ -45,7 +48,7 @@ class ExampleSpan(_Record):
     label: Name
     entity: Name | None = Field(None, description="The label's entity type. Defaults to the label.")
     value: JsonValue = None
-    features: tuple[ExampleFeature, ...] = ()
+    features: Annotated[tuple[ExampleFeature, ...], Field(fail_fast=True)] = ()
     group: Name | StrictInt | None = Field(None, description="Ties spans together.")
 
 
@@ -54,10 +57,12 @@ class Example(_Record):
 
     text: Annotated[Text, AfterValidator(storable)]
     intents: _Names | None = None
-    spans: Annotated[tuple[ExampleSpan, ...], Field(max_length=MAX_SPANS)] | None = None
+    spans: Annotated[tuple[ExampleSpan, ...], Field(max_length=MAX_SPANS, fail_fast=True)] | None = None
     annotated: _Names | None = Field(None, description="The only labels that were looked for.")
     expected: _Names = Field((), description="The labels or intents that had just been asked for.")
-    segments: tuple[_Offset, ...] | None = Field(None, description="Where simple sentences start.")
+    segments: Annotated[tuple[_Offset, ...], Field(fail_fast=True)] | None = Field(
+        None, description="Where simple sentences start."
+    )
     metadata: dict[str, JsonValue] = {}
 
     @model_validator(mode="after")

@@ -20,7 +20,7 @@ _LETTER = rf"[\p{{L}}--[{_UNSPACED}{_KATAKANA}ʼ]]"
 _TOKEN = regex.compile(
     rf"""
       {_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*
-    | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d) | \d+(?:[.．]\d+)?(?![\ufe0f\u20e3])
+    | \d{{1,3}}(?:[,，]\d{{3}})+(?:\.\d+)?(?!\d) | \d+(?:[.．]\d+)?(?![\ufe0f\u20e3])
     | (?<={_LETTER})['’ʼ](?i:s|d|t|m|ll|re|ve)(?!{_LETTER})
     | [{_KATAKANA}][{_KATAKANA}\p{{M}}]*
     | (?![\s\p{{Cf}}\p{{Cc}}])\X

@@ -7,13 +7,13 @@ from typing import get_args
 from numba.core import event
 
 from reibun.engine import Engine
-from reibun.examples import as_example, settle
+from reibun.examples import ExampleLike, as_example, settle
 from reibun.fields import Method
 from reibun.requests import Request
 from reibun.settings import Settings
 from reibun.thesaurus import Thesaurus
 
-_EXAMPLES = [
+_EXAMPLES: list[ExampleLike] = [
     {"text": "go to oslo", "intents": ["go"], "spans": [{"start": 6, "end": 10, "label": "place"}]},
     {"text": "stop the music", "intents": ["stop"], "spans": []},
 ]

@@ -52,3 +52,9 @@ def test_rivals_are_settled_by_majority_and_then_content_in_any_order(rivals, wi
     first, *others = [settle(map(as_example, order)) for order in itertools.permutations(rivals)]
     assert [each.intents for each in first.values()] == [(winner,)]
     assert all(other == first for other in others)
+
+
+def test_a_long_faulty_list_is_reported_once():
+    with pytest.raises(InvalidDataError) as caught:
+        as_example({"text": "a", "intents": [1] * 100_000})
+    assert len(caught.value.faults) == 1

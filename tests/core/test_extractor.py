@@ -250,3 +250,15 @@ def test_spans_without_intents_do_not_teach_declining():
     )
     assert intents(extractor.extract("find a greek place")) == ["find"]
     assert intents(extractor.extract("find a cuban place")) == ["find"]
+
+
+def test_a_stored_span_without_a_value_takes_the_one_that_other_examples_give_its_phrase():
+    valued = {"start": 0, "end": 4, "label": "action", "value": "reserve"}
+    plain = {"start": 0, "end": 4, "label": "action"}
+    extractor = Extractor(
+        [
+            {"text": "book a desk", "intents": ["book"], "spans": [valued]},
+            {"text": "book a desk today", "intents": ["book"], "spans": [plain]},
+        ]
+    )
+    assert [span.value for span in extractor.extract("book a desk today").spans] == ["reserve"]

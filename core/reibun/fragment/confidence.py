@@ -1,4 +1,4 @@
-"""Weighs the evidence for a verdict's best intent, with a small network that is the same for every project."""
+"""Weighs the evidence for a verdict's best intent, with a small network that all projects share."""
 
 import math
 

@@ -14,7 +14,7 @@ from reibun.distance import WordDistance
 from reibun.entities import Kind
 from reibun.phrases.labels import name_parts
 from reibun.phrases.lists import PhraseList
-from reibun.phrases.senses import OWN, Sense, decoded
+from reibun.phrases.senses import OWN, PLAIN, Sense, decoded
 from reibun.phrases.stored import StoredPhrases
 from reibun.requests import Request
 from reibun.tokens import Tokens, Words
@@ -78,7 +78,7 @@ class Meanings:
             return Meaning(self._entity, text)
         words = tokens.words[mention.first : mention.last]
         said = _Said(words, text, _replaced(tokens, mention), request, own_lists)
-        sense = sense or self._stored[0].sense(words)
+        sense = sense if sense and sense != PLAIN else self._stored[0].sense(words)
         meaning = self._valued(said, sense)
         if meaning is None or not self._has_features:
             return meaning
