@@ -27,6 +27,7 @@ _NEGATING_SHARE = 0.03
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
+_RARE_FURTHER_INTENT = 0.5
 _COMBINES_FREELY = 0.25
 """The share of examples with several intents from which any may go together."""
 
@@ -76,7 +77,7 @@ def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> l
         group
         for group, vote in enumerate(verdict.first_votes)
         if vote > _FURTHER_INTENT and group >= FIRST_INTENT and group != best and reader.leanings[group] >= 0
-        if is_free or inventory.together.get((best, group))
+        if is_free or (vote > _RARE_FURTHER_INTENT and inventory.together.get((best, group)))
     ]
 
 

@@ -13,7 +13,8 @@ _JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _RETRACTION = int(Cue.RETRACTION)
 _JOINED_CUT_COST = 1.0
 _JOINER_COST = 4.0
-_BARE_CUT_COST = 8.0
+_BARE_CUT_COST, _BARE_CUT_GROWTH, _FEW_EXAMPLES = 8.0, 2.5, 500
+"""The more examples, the more any part of a sentence gains from an intent of its own."""
 _MOST_SKIPPED_CUTS = 4
 _MOST_SCANNED_WORDS = 60
 
@@ -109,4 +110,6 @@ def _bare_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
     ):
         return []
     at, weaker_vote = reader.bare_cut(passage)
-    return [Cut(at, at, _BARE_CUT_COST)] if weaker_vote >= _LEAST_VOTE_BESIDE_BARE_CUT * typical else []
+    growth = _BARE_CUT_GROWTH * math.log(1 + len(reader.model.lessons) / _FEW_EXAMPLES)
+    cut = Cut(at, at, _BARE_CUT_COST + growth)
+    return [cut] if weaker_vote >= _LEAST_VOTE_BESIDE_BARE_CUT * typical else []
