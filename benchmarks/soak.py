@@ -104,7 +104,9 @@ def resident_megabytes(pid: int) -> float:
 def soak(server: Server, minutes: float) -> bool:
     statuses: list[int] = []
     client = server.connect(
-        event_hooks={"response": [lambda response: statuses.append(response.status_code)]}
+        # Well before the server closes an idle connection, which could cross with its next request.
+        limits=httpx.Limits(keepalive_expiry=2),
+        event_hooks={"response": [lambda response: statuses.append(response.status_code)]},
     )
     upload(client, many_examples()).raise_for_status()
     client.put(f"{PROJECT}/inbox/settings", json={"enabled": True})

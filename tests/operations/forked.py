@@ -1,4 +1,4 @@
-"""Servers that start quickly, as forks of a process that has loaded the libraries and kernels, and no data."""
+"""Servers that start quickly: forks of a process that has loaded the libraries and kernels, but no data."""
 
 import contextlib
 import multiprocessing

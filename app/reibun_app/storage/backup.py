@@ -125,8 +125,8 @@ def _replace_rows(reader: sa.Connection, writer: sa.Connection, tables: list[sa.
         query = table.select().order_by(*table.primary_key).execution_options(yield_per=_ROWS_AT_ONCE)
         with reader.execute(query) as found:
             try:
-                for rows in found.mappings().partitions():
-                    writer.execute(table.insert(), rows)
+                for rows in found.partitions():
+                    writer.execute(table.insert(), [row._asdict() for row in rows])
             except (sa.exc.IntegrityError, sa.exc.DataError) as error:
                 # Later lines may quote the data.
                 cause = str(error.orig).partition("\n")[0]
