@@ -32,6 +32,7 @@ _DEMO_TEXT = "well, the time is, from two o’clock for three hours, please rese
 _SWITCH_INTERVAL = 0.0005
 _WORKER_SILENCE = 60
 _DRAIN_SECONDS = 30
+_KEEP_ALIVE_SECONDS = 75
 
 
 def run(config: Config, *, demo: bool, announce: Announce) -> None:
@@ -128,6 +129,8 @@ def _uvicorn_config(config: Config) -> uvicorn.Config:
         server_header=False,
         timeout_worker_healthcheck=_WORKER_SILENCE,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
+        # Longer than clients and proxies keep a connection idle, so that they are the ones to close it.
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
 
 

@@ -108,3 +108,12 @@ def test_values_are_resolved_against_now(name, text, values):
 def test_an_ambiguous_time_gives_both_readings():
     (span,) = bot("tables").extract("can i reserve a table at seven", now=NOW).spans
     assert sorted(value[:5] for value in [span.value, *span.alternatives]) == ["07:00", "19:00"]
+
+
+@pytest.mark.parametrize("text", ["vwuq jjf", "mwcuin eddw", "nolb ofnmj aouip"])
+def test_gibberish_is_no_name_unless_one_was_asked_for(text):
+    names = ("ana silva", "tom becker", "priya nair", "li wei", "omar haddad", "eva novak")
+    answers = [example(f"[{name}](name)") | {"intents": []} for name in names]
+    extractor = Extractor([*answers, example("book a visit", "book")])
+    assert extractor.extract(text).spans == []
+    assert marked(extractor.extract(text, expected=["name"])) == f"[{text}](name)"

@@ -11,6 +11,7 @@ from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
+from reibun.lexicon import lexicon_for
 from reibun.speech import Cue
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
@@ -22,6 +23,8 @@ _SUSPICION_WITH_NEGATIVES = 0.8
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.03
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
+_ALL_NEW = 0.99
+_LEAST_FREQUENCY = 1e-7
 _LEFT_BY_NEGATION = 0.65
 _NEGATING_SHARE = 0.03
 _FURTHER_INTENT = 0.4
@@ -37,6 +40,8 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     inventory, best = reader.model.inventory, verdict.candidates[0]
     if not inventory.has_intents:
         return {}
+    if not reader.asked and _is_gibberish(reader, verdict):
+        return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
         return {} if is_familiar or _is_bare_answer(reader, verdict) else None
@@ -81,6 +86,17 @@ def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> l
     ]
 
 
+def _is_gibberish(reader: Reader, verdict: Verdict) -> bool:
+    """Whether the input is new phrases of words that no example has, and that mostly aren't words at all."""
+    words = verdict.passage.words
+    if verdict.candidates[0].new_phrases < _ALL_NEW or reader.model.stand_ins.known_share(words):
+        return False
+    frequency = lexicon_for(reader.model.finder.language).frequency
+    return all(map(str.isalpha, words)) and 2 * sum(
+        frequency(word) < _LEAST_FREQUENCY for word in words
+    ) >= len(words)
+
+
 def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
     """Whether the stored bare answers have all of the input's labels and all of its other words.
 
@@ -88,12 +104,6 @@ def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
     """
     phrases, model = verdict.phrases(), reader.model
     if not phrases or not all(model.inventory.uses.get((NO_INTENT, step.what)) for step in phrases):
-        return False
-    if (
-        not reader.asked
-        and not model.stand_ins.known_share(verdict.passage.words)
-        and phrases[0].source == NEW
-    ):
         return False
     inside = {at for step in phrases for at in range(step.first, step.last)}
     others = [word for at, word in enumerate(verdict.passage.words) if at not in inside and word.isalnum()]
