@@ -15,7 +15,7 @@ MAX_SPANS = 500
 MAX_HYPOTHESES = 50
 """Hypotheses in `nbest`."""
 
-MAX_HYPOTHESES_LENGTH = 20_000
+MAX_HYPOTHESES_LENGTH = 15_000
 """Characters in all of them together."""
 
 MAX_REQUEST_NAMES = 200

@@ -57,8 +57,8 @@ class Request(BaseModel):
     def _check_utterance(self) -> Self:
         if self.text is None and not self.nbest:
             raise ValueError("Give the utterance as `text`, or a recogniser's hypotheses as `nbest`.")
-        if self.nbest and sum(len(each.text) for each in self.nbest) > MAX_HYPOTHESES_LENGTH:
-            raise ValueError(
-                f"The hypotheses may have {MAX_HYPOTHESES_LENGTH:,} characters in all. Send fewer."
-            )
+        length = sum(len(hypothesis.text) for hypothesis in self.nbest) if self.nbest else 0
+        if length > MAX_HYPOTHESES_LENGTH:
+            limit = f"Hypotheses may have {MAX_HYPOTHESES_LENGTH:,} characters in all"
+            raise ValueError(f"{limit}, not {length:,}. Send fewer.")
         return self

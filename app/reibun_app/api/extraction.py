@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from reibun.entities import MAX_PATTERNS
 from reibun.errors import InvalidDataError, InvalidRequestError
-from reibun.requests import Hypothesis, Request
+from reibun.requests import Request
 from reibun.results import Result
 from reibun_app.access import Caller
 from reibun_app.api.routing import DirectRoute, ProjectName, TheCaller, TheService
@@ -22,7 +22,6 @@ router = APIRouter(tags=["extraction"], route_class=DirectRoute)
 
 _JSON = "application/json"
 _TURN_SECONDS = 0.005
-_MAX_NBEST_LENGTH = 15_000
 _REQUESTS = [
     {"text": "from two o'clock for three hours, please reserve"},
     {"text": "二時から三時間予約してください", "project": "ja", "explain": True},
@@ -53,15 +52,6 @@ class Target(BaseModel):
 
 class ExtractRequest(Target, Request):
     """An utterance, its context, and the project to answer from."""
-
-    @field_validator("nbest")
-    @classmethod
-    def _check_length(cls, nbest: list[Hypothesis] | None) -> list[Hypothesis] | None:
-        if (length := sum(len(hypothesis.text) for hypothesis in nbest or ())) > _MAX_NBEST_LENGTH:
-            raise ValueError(
-                f"Hypotheses may have {_MAX_NBEST_LENGTH:,} characters in all, not {length:,}. Send fewer."
-            )
-        return nbest
 
     @field_validator("entities", mode="before")
     @classmethod

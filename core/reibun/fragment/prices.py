@@ -61,6 +61,7 @@ class Prices:
     def record(self, settings: Settings) -> Any:
         """The constants and a project's penalties, as kernels read them."""
         fields = asdict(self) | {
+            # The default penalty of 5 then gives an insertion a probability of 0.003.
             "insertion": 1.16 * settings.insertion,
             "deletion": settings.deletion,
             "unknown_odds": np.exp(max(Settings().unknown_distance - settings.unknown_distance, -50)),

@@ -20,7 +20,6 @@ _LINKS_PER_POSITION = 96
 
 _LINK = np.dtype(
     [
-        ("cost", np.float64),  # from the node to the end
         ("spans", np.int64),  # a hash of the spans from the node to the end
         ("node", np.int32),
         ("arc", np.int32),
@@ -42,7 +41,7 @@ def best_readings(lattice: Lattice) -> Readings:
     links = np.empty(_LINKS_PER_POSITION * len(lattice.limits), _LINK)
     visited = np.zeros(((1 << int(np.log2(len(links)) + 1)) + 1, 2), np.int64)
     costs, heads = np.empty(MOST_READINGS), np.empty(MOST_READINGS, np.int32)
-    size, found = _link(links, 0, final_node(lattice), -1, -1, 0.0, 0), 0
+    size, found = _link(links, 0, final_node(lattice), -1, -1, 0), 0
     best = lattice.nodes[final_node(lattice)]["cost"]
     # Of equal costs the newest link comes first, which finishes a path before it starts another.
     queue = [(0.0, 0)]
@@ -68,13 +67,13 @@ def best_readings(lattice: Lattice) -> Readings:
                 if arc["move"] == PHRASE:
                     spans = mix(mix(mix(spans, arc["what"]), arc["origin"] // WIDTH), link["node"] // WIDTH)
                 heapq.heappush(queue, (excess + detour, -size))
-                size = _link(links, size, arc["origin"], arc_index, -at, link["cost"] + arc["cost"], spans)
+                size = _link(links, size, arc["origin"], arc_index, -at, spans)
             arc_index = arc["next"]
     return Readings(costs[:found], heads[:found], links)
 
 
 @inline
-def _link(links: Records, size: int, node: int, arc: int, following: int, cost: float, spans: int) -> int:
+def _link(links: Records, size: int, node: int, arc: int, following: int, spans: int) -> int:
     link = links[size]
-    link["node"], link["arc"], link["next"], link["cost"], link["spans"] = node, arc, following, cost, spans
+    link["node"], link["arc"], link["next"], link["spans"] = node, arc, following, spans
     return size + 1

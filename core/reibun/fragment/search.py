@@ -29,7 +29,8 @@ from reibun.fragment.lattice import (
     offer,
 )
 from reibun.fragment.memory import ALL_WORDS, CARRIER, END, FIRST_LABEL, NO_SYMBOL, POOL, START, USES, Memory
-from reibun.fragment.phrase_costs import NEW, RUNNING, PhraseCosts, new_phrase_cost, price_new_phrases
+from reibun.fragment.new_phrases import RUNNING, new_phrase_cost, price_new_phrases
+from reibun.fragment.phrase_costs import NEW, PhraseCosts
 from reibun.fragment.table import get, mix, total
 from reibun.fragment.templates import (
     Alone,

@@ -9,24 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reibun.fragment.counting import bag_key, run_key
+from reibun.fragment.details import DETAILS, detail_chain, detail_mark
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
 from reibun.fragment.memory import (
     CAPITAL,
     CASE_BITS,
-    END,
     FAMILIES,
     FIRST_LABEL,
-    GLUED,
     LENGTHS,
     POOL,
-    START,
     USES,
     Memory,
 )
 from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
 from reibun.fragment.readings import Readings
 from reibun.fragment.table import distinct, get, mix
-from reibun.fragment.utterance import ASKED, FIRST, KIND, LAST, LISTING, Utterance, has_hint
+from reibun.fragment.utterance import ASKED, FIRST, KIND, LAST, LISTING, Utterance, has_hint, word_at
 from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
@@ -66,9 +64,6 @@ from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
     MEASURES,
 ) = range(33)
 
-DETAILS = 48
-"""The most details of a span or a reading."""
-
 MARK = np.dtype(
     [("first", np.int64), ("last", np.int64), ("label", np.int64), ("source", np.int64), ("cost", np.float64)]
 )
@@ -103,7 +98,7 @@ def traits_of(
     of_marks = np.zeros((size, MEASURES), np.float32)
     for mark in range(size):
         _measure_mark(memory, utterance, marks[mark], of_marks[mark])
-        _detail_mark(memory, utterance, marks[mark], group, details[mark])
+        detail_mark(memory, utterance, marks[mark], group, details[mark])
     for reading in range(count):
         chain = chains[reading, : lengths[reading]]
         for mark in chain:
@@ -111,7 +106,7 @@ def traits_of(
             for measure in range(MEASURES):
                 measures[reading, measure] += of_marks[mark, measure]
         _measure_chain(memory, utterance, marks, chain, group, measures[reading])
-        _detail_chain(marks, chain, details[size + reading])
+        detail_chain(marks, chain, details[size + reading])
     return Traits(marks[:size].copy(), holds, measures, details)
 
 
@@ -149,11 +144,6 @@ def index_of_mark(marks: Records, first: int, last: int, label: int) -> int:
     return -1
 
 
-@inline
-def _word(utterance: Utterance, at: int) -> Any:
-    return utterance.facts[utterance.tokens[at]["row"]]
-
-
 @leaf
 def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Floats) -> None:
     tokens, first, last, source = utterance.tokens, mark["first"], mark["last"], mark["source"]
@@ -186,7 +176,7 @@ def _measure_wording(memory: Memory, utterance: Utterance, mark: Any, measures: 
         measures[UNSEEN_LENGTHS] = 0.5 * np.log(1 + distinct(kind["phrases"]))
     measures[ALL_COMMON_PHRASES] = 1
     for at in range(first, last):
-        word, carried = _word(utterance, at), tokens[at]["carried"]
+        word, carried = word_at(utterance, at), tokens[at]["carried"]
         familiar = (
             get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], FAMILIES, word["family"])) > 0
         )
@@ -243,84 +233,3 @@ def _is_listed(utterance: Utterance, previous: Any, mark: Any) -> bool:
     for hint in utterance.hints:
         found |= hint[KIND] == LISTING and hint[FIRST] == previous["last"] and hint[LAST] == mark["first"]
     return found and previous["label"] == mark["label"]
-
-
-@inline
-def _put(details: Ints, size: int, owner: int, kind: int, fact: int) -> int:
-    if size < len(details):
-        details[size] = mix(mix(owner, kind), fact) >> 33 | 1 << 30
-    return size + 1
-
-
-@inline
-def _symbol(utterance: Utterance, at: int) -> int:
-    return START if at < 0 else END if at >= len(utterance.tokens) else int(_word(utterance, at)["family"])
-
-
-@inline
-def _form(utterance: Utterance, at: int) -> int:
-    if not 0 <= at < len(utterance.tokens):
-        return -1
-    word = _word(utterance, at)
-    return int(word["shape"] << 8 | word["band"] << 4 | utterance.tokens[at]["flags"] & (CASE_BITS | GLUED))
-
-
-@leaf
-def _detail_mark(memory: Memory, utterance: Utterance, mark: Any, group: int, details: Ints) -> None:
-    first, last, label, source = mark["first"], mark["last"] - 1, mark["label"], mark["source"]
-    left, right = _symbol(utterance, first - 1), _symbol(utterance, last + 1)
-    opening, closing = _symbol(utterance, first), _symbol(utterance, last)
-    any_label, of_type = -1, -2 - memory.labels[label]["type"]
-    facts = (
-        (label, source),
-        (label, group),
-        (label, utterance.question),
-        (label, mix(min(last - first, 5), source == NEW)),
-        (label, left),
-        (label, right),
-        (label, mix(_symbol(utterance, first - 2), left)),
-        (label, mix(_symbol(utterance, last + 2), right)),
-        (label, mix(left, right)),
-        (label, mix(left, opening)),
-        (label, mix(closing, right)),
-        (label, _symbol(utterance, first - 2)),
-        (label, _symbol(utterance, last + 2)),
-        (of_type, opening),
-        (of_type, closing),
-        (of_type, mix(utterance.tokens[first]["symbol"], utterance.tokens[last]["symbol"])),
-        (of_type, _form(utterance, first)),
-        (of_type, _form(utterance, last)),
-        (of_type, _word(utterance, last)["suffix"]),
-        (any_label, left),
-        (any_label, right),
-        (any_label, opening),
-        (any_label, closing),
-        (any_label, mix(left, opening)),
-        (any_label, mix(closing, right)),
-        (any_label, mix(_form(utterance, first - 1), _form(utterance, first))),
-        (any_label, mix(_form(utterance, last), _form(utterance, last + 1))),
-    )
-    size = 0
-    for owner, fact in facts:
-        size = _put(details, size, owner, size, fact)
-    for at in range(first, min(last + 1, first + 5)):
-        size = _put(details, size, of_type, -1, _symbol(utterance, at))
-        size = _put(details, size, any_label, -1, _symbol(utterance, at))
-    for distance in range(3, 8):
-        if first - distance >= 0:
-            size = _put(details, size, label, -2, _symbol(utterance, first - distance))
-        if last + distance < len(utterance.tokens):
-            size = _put(details, size, label, -3, _symbol(utterance, last + distance))
-
-
-@leaf
-def _detail_chain(marks: Records, chain: Ints, details: Ints) -> None:
-    """The order of the labels, and which of them occur together."""
-    size, previous = 0, -1
-    for mark in chain:
-        size, previous = _put(details, size, previous, -4, marks[mark]["label"]), marks[mark]["label"]
-    size = _put(details, size, previous, -4, -1)
-    for at in range(len(chain)):
-        for earlier in chain[max(at - 4, 0) : at]:
-            one, other = marks[earlier]["label"], marks[chain[at]]["label"]
-            size = _put(details, size, min(one, other), -5, max(one, other))

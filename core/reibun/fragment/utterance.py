@@ -1,6 +1,6 @@
 """A passage of the input as kernels see it: its words, and the hints that came with them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -89,6 +89,11 @@ def form_odds(memory: Memory, type_index: int, word: Records) -> float:
     band = (kind["bands"][word["band"]] / memory.bands[word["band"]] + 3.0) / (seen + 3.0)
     odds = shape ** prices["shape_power"] * band ** prices["band_power"]
     return float(odds * prices["unknown_odds"])
+
+
+@inline
+def word_at(utterance: Utterance, at: int) -> Any:
+    return utterance.facts[utterance.tokens[at]["row"]]
 
 
 @inline

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from reibun.fragment.hints import as_array
 from reibun.fragment.lattice import FINISH, MATCH, NODE, PHRASE
 from reibun.fragment.memory import CASELESS, END, FIRST_LABEL, POOL, START
-from reibun.fragment.phrase_costs import new_phrase_cost, phrase_costs, price_new_phrases
+from reibun.fragment.new_phrases import new_phrase_cost, price_new_phrases
+from reibun.fragment.phrase_costs import phrase_costs
 from reibun.fragment.prices import Prices
 from reibun.fragment.read import COST, EXPLAIN, FLUENT, read
 from reibun.fragment.steps import PathStep

@@ -1,0 +1,163 @@
+"""What it costs a label to absorb a run of words that it doesn't know.
+
+A new phrase costs the chance that the type has one, and then word by word: from pairs of words, to single
+words, to words that are like them. That cost is kept as running sums, so any run is priced at once.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from reibun.fragment.counting import bag_key, run_key
+from reibun.fragment.memory import (
+    ALL_WORDS,
+    CARRIER,
+    CASE_BITS,
+    CASELESS,
+    END,
+    FAMILIES,
+    FIRST_WORDS,
+    LAST_WORDS,
+    LENGTHS,
+    NO_PHRASE,
+    WORD_PAIR,
+    Memory,
+)
+from reibun.fragment.phrase_costs import PhraseCosts, glue_cost, new_share
+from reibun.fragment.table import discounted, distinct, get, mix, total
+from reibun.fragment.utterance import (
+    Utterance,
+    form_odds,
+)
+from reibun.jit import Doubles, inline, leaf
+
+_CUE_IN_PHRASE = 0.002
+
+# What a token costs as the first word of a new phrase, summed as a later word, and as the last.
+OPEN, RUNNING, CLOSE = range(3)
+
+
+@inline
+def new_phrase_cost(costs: PhraseCosts, type_index: int, first: int, last: int) -> float:
+    wording = costs.wording
+    inside = wording[type_index, last - 1, RUNNING] - wording[type_index, first, RUNNING]
+    edges = wording[type_index, first, OPEN] + wording[type_index, last - 1, CLOSE]
+    return float(edges + inside + costs.lengths[type_index, min(last - first, LENGTHS) - 1])
+
+
+@leaf
+def price_new_phrases(memory: Memory, utterance: Utterance, costs: PhraseCosts, type_index: int) -> None:
+    if costs.priced[type_index]:
+        return
+    costs.priced[type_index] = True
+    stop = _price_lengths(memory, type_index, costs.lengths[type_index])
+    opening = -memory.prices["new_phrase_power"] * np.log(new_share(memory, type_index))
+    running, pairs, pair_key = 0.0, 0, 0
+    for at in range(len(utterance.tokens)):
+        token = utterance.tokens[at]
+        inner, first, last_odds = _word_shares(memory, utterance, type_index, token)
+        word = utterance.facts[token["row"]]
+        case = _case_odds(memory, type_index, token["flags"] & CASE_BITS) * _member_share(
+            memory, type_index, word
+        )
+        case *= _CUE_IN_PHRASE if token["flags"] & NO_PHRASE else 1.0
+        running -= np.log(case * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
+        pair_key = run_key(WORD_PAIR, type_index, word["family"])
+        pairs = get(memory.counts, pair_key)
+        closing = _after(memory, pair_key, pairs, END, min(stop * last_odds, 1.0))
+        costs.wording[type_index, at, OPEN] = (
+            opening - np.log(case * first) + glue_cost(memory, utterance, at)
+        )
+        costs.wording[type_index, at, RUNNING] = running
+        costs.wording[type_index, at, CLOSE] = glue_cost(memory, utterance, at + 1) - np.log(closing)
+
+
+@leaf
+def _price_lengths(memory: Memory, type_index: int, costs: Doubles) -> float:
+    """Return the chance that a phrase stops after any one word, and fill in what each length adds to that."""
+    kind = memory.types[type_index]
+    lengths, phrases = kind["lengths"], distinct(kind["phrases"])
+    stop = (phrases + 0.9) / (total(kind["bags"][ALL_WORDS]) + 2.0)
+    steady, whole = stop, 0.0
+    for at in range(LENGTHS):
+        beside = (lengths[at - 1] if at else 0) + (lengths[at + 1] if at + 1 < LENGTHS else 0)
+        count = lengths[at] + 1.2 * steady + 0.15 * beside / np.sqrt(phrases + 1e-9)
+        costs[at] = count / (steady if at + 1 < LENGTHS else steady / stop)
+        steady, whole = steady * (1 - stop), whole + count
+    for at in range(LENGTHS):
+        costs[at] = -memory.prices["length_power"] * np.log(costs[at] / whole)
+    return float(stop)
+
+
+@inline
+def _after(memory: Memory, pair_key: int, pairs: int, symbol: int, fallback: float) -> float:
+    if pairs == 0:
+        return fallback
+    discount = memory.prices["pair_discount"]
+    count = max(get(memory.counts, mix(pair_key, symbol)) - discount, 0.0)
+    return float((count + (discount * distinct(pairs) + 0.5) * fallback) / (total(pairs) + 0.5))
+
+
+@inline
+def _word_shares(
+    memory: Memory, utterance: Utterance, type_index: int, token: Any
+) -> tuple[float, float, float]:
+    """A word's probability inside a phrase and at its start, and how much likelier it makes the end."""
+    kind, prices = memory.types[type_index], memory.prices
+    word = utterance.facts[token["row"]]
+    new = (
+        token["background"]
+        * form_odds(memory, type_index, word)
+        / max(word["family_share"], prices["least_family_share"])
+    )
+    inner_odds = first_odds = last_odds = 1.0
+    if kind["first_bag"]:
+        likeness = utterance.likeness[token["row"], kind["first_bag"] :]
+        inner_odds = prices["flat_share"] + likeness[ALL_WORDS]
+        first_odds = prices["flat_share"] + likeness[FIRST_WORDS]
+        last_odds = prices["flat_share"] + likeness[LAST_WORDS]
+    inner = _in_bag(memory, type_index, FAMILIES, token, word, new * inner_odds)
+    first = _in_bag(memory, type_index, FIRST_WORDS, token, word, new * first_odds)
+    edge = prices["edge_share"]
+    return inner, edge * first + (1 - edge) * inner, (last_odds / inner_odds) ** edge
+
+
+@inline
+def _in_bag(memory: Memory, type_index: int, bag: int, token: Any, word: Any, fallback: float) -> float:
+    sums = memory.types[type_index]["bags"][bag]
+    if token["kin_share"] and sums:
+        fallback += (
+            token["kin_share"] * get(memory.counts, bag_key(type_index, bag, token["kin"])) / total(sums)
+        )
+    count = get(memory.counts, bag_key(type_index, bag, word["family"]))
+    return discounted(count, sums, memory.prices["word_discount"], fallback)
+
+
+@inline
+def _member_share(memory: Memory, type_index: int, word: Any) -> float:
+    """The probability of a word given its family."""
+    if word["family_share"] == 1:
+        return 1.0
+    own, family = (
+        get(memory.counts, bag_key(type_index, ALL_WORDS, word["symbol"])),
+        get(memory.counts, bag_key(type_index, FAMILIES, word["family"])),
+    )
+    prior = memory.prices["member_prior"]
+    return float((own + prior * word["family_share"]) / (family + prior))
+
+
+@inline
+def _case_odds(memory: Memory, type_index: int, case: int) -> float:
+    """How much likelier a word's case is in a type's phrases than between phrases."""
+    if case == CASELESS:
+        return 1.0
+    inside, outside = memory.types[type_index]["cases"], memory.types[CARRIER]["cases"]
+    inside_total, outside_total = inside[0] + inside[1] + inside[2], outside[0] + outside[1] + outside[2]
+    overall = (inside[case] + outside[case] + 1) / (inside_total + outside_total + 3)
+    odds = (
+        (inside[case] + 5 * overall)
+        / (inside_total + 5)
+        * (outside_total + 5)
+        / (outside[case] + 5 * overall)
+    )
+    return float(odds ** memory.prices["case_power"])
