@@ -117,3 +117,10 @@ def test_gibberish_is_no_name_unless_one_was_asked_for(text):
     extractor = Extractor([*answers, example("book a visit", "book")])
     assert extractor.extract(text).spans == []
     assert marked(extractor.extract(text, expected=["name"])) == f"[{text}](name)"
+
+
+@pytest.mark.parametrize(("text", "value"), [("three hundred", 300), ("two thousand five hundred", 2500)])
+def test_a_long_number_stays_one_answer_where_examples_have_only_short_ones(text, value):
+    amounts = [example(f"send [{amount}](amount) dollars", "send") for amount in (50, 200, 15, 1000)]
+    result = Extractor([*amounts, example("block my card", "block")]).extract(text, expected=["amount"])
+    assert [span.value for span in result.spans] == [value]

@@ -17,6 +17,7 @@ from reibun.fragment.memory import (
     FAMILIES,
     FIRST_LABEL,
     LENGTHS,
+    PAIR,
     POOL,
     USES,
     Memory,
@@ -63,6 +64,8 @@ from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
     STORED_CARRIER_WORDS,
     MEASURES,
 ) = range(33)
+
+_CHOPPING = 8.0
 
 MARK = np.dtype(
     [("first", np.int64), ("last", np.int64), ("label", np.int64), ("source", np.int64), ("cost", np.float64)]
@@ -213,6 +216,7 @@ def _measure_chain(
         if at and marks[chain[at - 1]]["last"] == mark["first"]:
             measures[TOUCHING_SPANS] += 1
             measures[TOUCHING_NEW_SPANS] += mark["source"] == NEW and marks[chain[at - 1]]["source"] == NEW
+            measures[REPEAT_COST] += _CHOPPING * _is_chopped(memory, utterance, marks[chain[at - 1]], mark)
         repeats = False
         for earlier in chain[:at]:
             repeats |= marks[earlier]["label"] == mark["label"]
@@ -225,6 +229,17 @@ def _measure_chain(
         else:
             having = get(memory.counts, mix(run_key(USES, group, symbol), 0))
             measures[LABEL_ODDS] += 0.5 * np.log((having + 0.3) / (examples - having + 0.7))
+
+
+@inline
+def _is_chopped(memory: Memory, utterance: Utterance, previous: Any, mark: Any) -> bool:
+    """Whether two touching spans look like halves of one, as "three" and "hundred" do, unlike any example."""
+    symbol = FIRST_LABEL + mark["label"]
+    if previous["label"] != mark["label"] or get(memory.counts, mix(run_key(PAIR, POOL, symbol), symbol)):
+        return False
+    left, right = word_at(utterance, mark["first"] - 1), word_at(utterance, mark["first"])
+    are_values = left["family_share"] < 1 and right["family_share"] < 1
+    return bool(are_values or (previous["source"] == NEW and mark["source"] == NEW))
 
 
 @inline
