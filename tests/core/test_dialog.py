@@ -124,3 +124,15 @@ def test_a_long_number_stays_one_answer_where_examples_have_only_short_ones(text
     amounts = [example(f"send [{amount}](amount) dollars", "send") for amount in (50, 200, 15, 1000)]
     result = Extractor([*amounts, example("block my card", "block")]).extract(text, expected=["amount"])
     assert [span.value for span in result.spans] == [value]
+
+
+def test_origin_and_destination_share_their_phrases_without_being_told():
+    trips = [
+        example("a ticket from [leeds](origin) to [york](destination)", "book"),
+        example("from [bath](origin) to [hull](destination) please", "book"),
+        example("get me from [leeds](origin) to [hull](destination)", "book"),
+    ]
+    assert (
+        marked(Extractor(trips).extract("from york to leeds"))
+        == "from [york](origin) to [leeds](destination)"
+    )

@@ -7,7 +7,7 @@ from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.memory import NEGATED
 from reibun.fragment.model import Model
-from reibun.fragment.passages import NEGATES_REQUEST
+from reibun.fragment.passages import NEGATES_REQUEST, Passage
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.steps import Verdict
@@ -27,6 +27,9 @@ _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
 _LEFT_BY_NEGATION = 0.65
 _NEGATING_SHARE = 0.03
+_MANY_INTENTS = 3
+_TELLING_FREQUENCY = 5e-4
+_NAMING_VOTE = 1.0
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -123,22 +126,39 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
 
 
 def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`.
-
-    An intent whose own examples often negate something is trusted to know better.
-    """
-    passage, best = verdict.passage, verdict.candidates[0]
-    if (
-        reader.model.habits.negating[best.group]
-        >= _NEGATING_SHARE * reader.model.inventory.examples[best.group]
-    ):
-        return False
-    in_phrases = {at for step in verdict.phrases() for at in range(step.first, step.last)}
+    """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`."""
+    passage, best, model = verdict.passage, verdict.candidates[0], reader.model
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
-    if not negated or not negated.isdisjoint(in_phrases):
+    if not negated:
         return False
-    rest = passage.subset([at for at in range(len(passage.words)) if at not in negated])
-    return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
+    labels = {step.what for step in verdict.phrases() if not negated.isdisjoint(range(step.first, step.last))}
+    often_negates = (
+        model.habits.negating[best.group] >= _NEGATING_SHARE * model.inventory.examples[best.group]
+    )
+    if not labels and not often_negates:
+        rest = passage.subset(at for at in range(len(passage.words)) if at not in negated)
+        return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
+    return all(_is_shared(model, label) for label in labels) and _names_intent(
+        reader, passage.subset(sorted(negated)), best.group
+    )
+
+
+def _is_shared(model: Model, label: int) -> bool:
+    """A label of one intent is its argument, as in "I don't want Thai". One of many may be the verb."""
+    inventory = model.inventory
+    return (
+        sum(bool(inventory.uses.get((group, label))) for group in inventory.group_numbers.values())
+        >= _MANY_INTENTS
+    )
+
+
+def _names_intent(reader: Reader, negated: Passage, group: int) -> bool:
+    """Whether the negated words alone would ask for an intent whose examples don't negate them."""
+    model = reader.model
+    frequency = lexicon_for(negated.finder.language).frequency
+    telling = [word for word in negated.words if frequency(word) < _TELLING_FREQUENCY]
+    is_new = any(not model.habits.negated_words.get((group, word)) for word in telling)
+    return is_new and bool(reader.votes(negated)[group] >= _NAMING_VOTE * model.vote.typical)
 
 
 def _is_aside(reader: Reader, verdict: Verdict) -> bool:

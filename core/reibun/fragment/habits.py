@@ -4,6 +4,7 @@ from collections import Counter
 
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lessons import Lesson
+from reibun.fragment.memory import NEGATED
 from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.speech import Cue, Cues
 from reibun.tokens import Words
@@ -23,6 +24,8 @@ class Habits:
     def __init__(self) -> None:
         self.negating: Counter[int] = Counter()
         """By group, the examples that hold a negator."""
+        self.negated_words: Counter[tuple[int, str]] = Counter()
+        """By group, the words that a negator governs."""
         self.after_preference: Counter[int] = Counter()
         """By label, the phrases that are marked after "instead of"."""
         self.brief: Counter[int] = Counter()
@@ -32,6 +35,9 @@ class Habits:
         self.beside_bare_answers: Counter[str] = Counter()
 
     def count(self, lesson: Lesson, change: int) -> None:
+        for word, flags in zip(lesson.words, lesson.flags, strict=True) if lesson.cues else ():
+            for group in lesson.groups if flags & NEGATED else ():
+                self.negated_words[group, word] += change
         for _, end, roles in lesson.cues:
             for group in lesson.groups if roles & NEGATES_REQUEST else ():
                 self.negating[group] += change

@@ -12,7 +12,7 @@ from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
 from reibun.fragment.read import EXPLAIN, FLUENT, as_meant, read
 from reibun.fragment.repairs import first_repair
 from reibun.fragment.steps import Candidate, PathStep, Verdict
-from reibun.fragment.utterance import ASKED
+from reibun.fragment.utterance import ASKED, GIVEN
 from reibun.fragment.vote import votes_for
 from reibun.jit import Floats, Ints
 from reibun.requests import Request
@@ -20,6 +20,7 @@ from reibun.tokens import Tokens
 
 _NO_MEANING = np.zeros((1, 0), np.float32)
 _MOST_REPAIRS = 8
+_RESTATED_COST = 4.0
 _EXPECTED_INTENT = 0.15
 _USES_EXPECTED_LABEL = 0.1
 _ALWAYS_NEGATES = 0.5
@@ -55,6 +56,11 @@ class Reader:
             repair = first_repair(passage, verdict.steps)
             for old, new in repair.withdrawn:
                 withdrawn.append((self._mention(passage, old, 1.0), new and passage.places[new.first]))
+                if new:
+                    # Out of its repair, the new phrase may lack the words that showed its label.
+                    self._hints.append(
+                        Hint(GIVEN, *passage.place(new.first, new.last), new.what, _RESTATED_COST)
+                    )
             is_last = WITHDRAW not in moves or turn == _MOST_REPAIRS - 1
             verdict = self._read_once(
                 passage.subset(repair.order or range(len(passage.words))), fluent=is_last

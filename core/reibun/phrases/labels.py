@@ -13,6 +13,14 @@ _ROLE_WORD = regex.compile(
     r"from(?:loc)?|to(?:loc)?|via|origin|destination|source|target|depart(?:ure)?|arriv(?:al|e)|return"
     r"|start|end|old|new|pickup|dropoff|\d+"
 )
+_COUNTERPARTS = {
+    "destination": "origin",
+    "to": "from",
+    "target": "source",
+    "end": "start",
+    "dropoff": "pickup",
+}
+"""Names that are nothing but a role share a type with their opposite."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -24,7 +32,8 @@ def name_parts(name: str) -> tuple[str, ...]:
 def without_role(name: str) -> str:
     """What names such as `from_city`, `toCity` and `trip.city` share."""
     ending = name.rpartition(".")[2]
-    return "_".join(part for part in name_parts(ending) if not _ROLE_WORD.fullmatch(part)) or ending or name
+    rest = "_".join(part for part in name_parts(ending) if not _ROLE_WORD.fullmatch(part))
+    return rest or _COUNTERPARTS.get(ending.casefold(), ending or name)
 
 
 class LabelTypes:
