@@ -66,17 +66,18 @@ def label_hints(
     """Hints for the expected labels and the listed phrases, and the names that spare labels were given."""
     hints: list[Hint] = []
     spares: list[str] = []
+
+    def labels_of(name: str) -> list[int]:
+        return inventory.labels_of_entity.get(name) or ([spares.index(name)] if name in spares else [])
+
     for first, last, name in listed:
-        labels = inventory.labels_of_entity.get(name)
-        if not labels and name not in spares and len(spares) < SPARE_LABELS:
+        if not labels_of(name) and len(spares) < SPARE_LABELS:
             spares.append(name)
         size = len(entities[name].values) if name in entities else 0
         cost = _LIST_SIZE_POWER * math.log(size + 2) - math.log(_LIST_SHARE)
-        labels = labels or ([spares.index(name)] if name in spares else [])
-        hints += [Hint(GIVEN, first, last, label, cost) for label in labels]
+        hints += [Hint(GIVEN, first, last, label, cost) for label in labels_of(name)]
     for name in expected:
-        labels = inventory.labels_of_entity.get(name) or ([spares.index(name)] if name in spares else [])
-        own = inventory.label_numbers.get(name)
+        labels, own = labels_of(name), inventory.label_numbers.get(name)
         hints += [Hint(ASKED, 0, 0, label) for label in ([own] if own in labels else labels)]
     return hints, spares
 

@@ -158,14 +158,13 @@ class Model:
 
     def _lesson_of(self, example: Example) -> Lesson:
         tokens = example.tokens()
-        listed = self.book.listed(tokens) if self.entities else []
         # Lists tend to hold the examples' own phrases. Rehearsing all examples with them would teach that
         # nothing unlisted is ever a phrase.
         sees_lists = int(example.id, 16) % _WITH_LISTS_ONE_IN == 0
+        has_gaps = example.spans is None and not self._may_hide_spans(example)
+        listed = self.book.listed(tokens) if self.entities and (sees_lists or has_gaps) else []
         hints, _ = label_hints(self.inventory, example.expected, listed if sees_lists else [], self.entities)
-        gaps = None
-        if example.spans is None and not self._may_hide_spans(example):
-            gaps = [(first, last, UNKNOWN_LABEL) for first, last, _ in listed]
+        gaps = [(first, last, UNKNOWN_LABEL) for first, last, _ in listed] if has_gaps else None
         return lesson_of(example, tokens, hints, gaps, self.inventory, self.finder)
 
     def _may_hide_spans(self, example: Example) -> bool:
