@@ -1,7 +1,6 @@
 """Time and memory: `python -m benchmarks.bootstrap_scale [--sizes 10000 100000] [--workers 1 2]`.
 
-The utterances are those of three sets with each slot filled anew, some slots with invented names, and with
-words of other utterances mixed in, so that nearly all differ and the vocabulary grows with the corpus.
+The utterances are those of `benchmarks.varied`.
 Workers are processes that share the steps as a job's do. Each reads and indexes the corpus for itself.
 """
 
@@ -10,19 +9,15 @@ import functools
 import json
 import multiprocessing
 import os
-import random
 import resource
 import tempfile
 import time
-from collections import defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from benchmarks.bootstrap_tasks import type_of
-from benchmarks.data import rows
+from benchmarks import varied
 from reibun.bootstrap import Corpus, Findings, State, advance, label, report, search, start
 
 SEEDS = {
@@ -30,27 +25,6 @@ SEEDS = {
     "cuisine": ["thai", "italian", "mexican", "greek", "indian"],
     "country": ["brazil", "kenya", "france", "japan", "new zealand"],
 }
-_INVENTED = ("city_name", "city", "artist", "person", "place_name")
-_SYLLABLES = [first + second for first in "bdfghklmnprstvw" for second in ("a", "e", "i", "o", "an", "er")]
-
-
-def varied_utterances(count: int) -> Iterator[str]:
-    chance, fillers = random.Random(0), defaultdict(list)
-    sources = [row for name in ("atis", "snips", "massive_en") for row in rows(name, "train")]
-    words = [word for row in sources for word in row["text"].split()]
-    for row in sources:
-        for span in row["spans"]:
-            fillers[type_of(span["label"])].append(row["text"][span["start"] : span["end"]])
-    for row in chance.choices(sources, k=count):
-        text = row["text"]
-        for span in reversed(row["spans"]):
-            phrase = chance.choice(fillers[type_of(span["label"])])
-            if type_of(span["label"]) in _INVENTED and chance.random() < 0.1:
-                phrase = "".join(chance.choices(_SYLLABLES, k=3))
-            text = text[: span["start"]] + phrase + text[span["end"] :]
-        parts = text.split()
-        parts.insert(chance.randint(0, len(parts)), chance.choice(words))
-        yield " ".join(parts)
 
 
 @functools.cache
@@ -122,7 +96,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for size in options.sizes:
             path = Path(folder, "corpus.txt")
-            path.write_text("\n".join(varied_utterances(size)), "utf-8")
+            path.write_text("\n".join(row["text"] for row in varied.examples(size)), "utf-8")
             for workers in options.workers:
                 print(f"| {size:,} | {measure(path, workers)} |", flush=True)
 
