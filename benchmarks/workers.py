@@ -16,7 +16,8 @@ from pathlib import Path
 
 import httpx
 
-from benchmarks.bootstrap_scale import SEEDS, varied_utterances
+from benchmarks import varied
+from benchmarks.bootstrap_scale import SEEDS
 from tests.app.harness import WORKER, Server, start_job
 
 _WARM_UP_SIZE = 2_000
@@ -51,7 +52,7 @@ def measure(client: httpx.Client, folder: Path, db: str, project: str, count: in
 
 
 def upload(client: httpx.Client, project: str, name: str, size: int) -> None:
-    file = ("corpus.txt", "\n".join(varied_utterances(size)).encode())
+    file = ("corpus.txt", "\n".join(row["text"] for row in varied.examples(size)).encode())
     client.put(f"/projects/{project}/corpora/{name}", files={"file": file}).raise_for_status()
 
 
