@@ -15,7 +15,4 @@ def corrected(words: Words, language: Language) -> Words:
 
 @functools.cache
 def _spellings(language: Language) -> Spellings:
-    spellings = Spellings(language.code)
-    for word in vocabulary(language):
-        spellings.add(word)
-    return spellings
+    return Spellings(language.code, vocabulary(language))
