@@ -84,14 +84,14 @@ def test_a_requests_lists_win_and_are_then_forgotten():
     book = book_of(["to [oslo](to_city)"], CITIES)
     own = {"city": {"JFK": ["nyc"]}}
     assert values(book, "[nyc](to_city) [chicago](to_city)", entities=own) == ["JFK", "Chicago"]
-    assert found(book.proposed, "nyc or chicago", own) == [("nyc", "city")]
+    assert found(book.listed, "jfk", own) == [("jfk", "city")]
     assert values(book, "[nyc](to_city)") == ["New York"]
-    assert found(book.proposed, "nyc") == []
+    assert found(book.listed, "jfk") == []
 
 
 def test_a_requests_list_reaches_the_roles_that_it_is_named_for():
     book = book_of(["to [oslo](to_city)"])
-    assert ("nyc", "to_city") in found(book.proposed, "to nyc", CITIES)
+    assert ("nyc", "to_city") in found(book.listed, "to nyc", CITIES)
     assert values(book, "[nyc](to_city)", entities=CITIES) == ["New York"]
 
 
@@ -111,12 +111,12 @@ def test_a_requests_closed_list_shuts_out_stored_phrases():
 def test_patterns_match_whole_words_at_the_right_offsets():
     book = book_of(entities={"code": {"patterns": [r"[A-Z]\d{3}"]}})
     said = "🙂 é b123, XA123 A1234 A123x 番号はＣ４５６です"
-    assert found(book.proposed, said) == [("b123", "code"), ("Ｃ４５６", "code")]
+    assert found(book.listed, said) == [("b123", "code"), ("Ｃ４５６", "code")]
 
 
 def test_a_pattern_that_would_hang_a_backtracking_engine_is_harmless():
     book = book_of(entities={"code": {"patterns": ["(a+)+b"]}})
-    assert found(book.proposed, "a" * 4000 + " aab") == [("aab", "code")]
+    assert found(book.listed, "a" * 4000 + " aab") == [("aab", "code")]
 
 
 @pytest.mark.parametrize("pattern", ["(unclosed", r"(a)\1", "(?<=a)b", "(a{1000}){1000}"])

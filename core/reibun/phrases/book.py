@@ -1,24 +1,52 @@
 """A project's phrases, lists and groups, and the step from an alignment to a result."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from reibun.alignment import Alignment, Mention
 from reibun.distance import WordDistance
 from reibun.entities import EntityType, Kind
 from reibun.examples import Example, ExampleSpan
 from reibun.phrases.groups import Groups
+from reibun.phrases.index import Found
 from reibun.phrases.labels import LabelTypes
-from reibun.phrases.lists import Found, Lists, PhraseList
-from reibun.phrases.meanings import Meaning, Meanings
+from reibun.phrases.lists import Lists
+from reibun.phrases.meanings import Meaning, Meanings, NamedLists
 from reibun.phrases.senses import Sense, sense_of
-from reibun.phrases.stored import StoredPhrases
+from reibun.phrases.stored import Sample, StoredPhrases
 from reibun.requests import Request
 from reibun.results import Feature, Intent, Result, Span
 from reibun.settings import Settings
 from reibun.tokens import Tokens, tokenize, words_of
 
 Entities = Mapping[str, EntityType]
+
+_NO_LISTS: NamedLists = {}
+_MOST_REACHES = 64
+
+
+class _Basis(NamedTuple):
+    """All that is inferred from a label's examples. Most edits leave it as it was."""
+
+    types: list[str]
+    sample: Sample
+    feature_labels: set[str]
+
+
+class _Reach(NamedTuple):
+    """Which labels a request's lists are for. It doesn't depend on their phrases, so requests share it."""
+
+    names: dict[str, list[str]]
+    """By label."""
+    entities: dict[str, set[str]]
+    """By the name of a list."""
+
+
+class _RequestLists(NamedTuple):
+    given: dict[str, EntityType]
+    lists: Lists
+    reach: _Reach
 
 
 class PhraseBook:
@@ -33,9 +61,15 @@ class PhraseBook:
         self._types = LabelTypes()
         self._groups = Groups()
         self._stored: dict[str, StoredPhrases] = {}
+        self._type_of: dict[str, str] = {}
+        self._roles: dict[str, list[str]] = {}
+        """The stored labels of each type."""
         self._meanings: dict[str, Meanings] = {}
-        self._last_request: tuple[Entities, Lists] | None = None
+        """Made at each edit for the labels that it bears on, so that no request has to."""
+        self._reaches: dict[tuple[tuple[str, bool], ...], _Reach] = {}
+        self._last_request: _RequestLists | None = None
         self._count(examples, 1)
+        self._lists.index.spellings.prepare()
 
     def add(self, example: Example) -> None:
         self._count([example], 1)
@@ -46,23 +80,29 @@ class PhraseBook:
 
     def set_entity(self, name: str, entity: EntityType | None) -> None:
         self._lists.set_entity(name, entity)
-        self._meanings = {}
+        self._lists.index.spellings.prepare()
+        self._renew_all()
 
     def add_values(self, name: str, values: Mapping[str, Iterable[str]]) -> None:
         """Set the synonyms of some values, and create their type if it is new."""
         if name not in self._lists.by_name:
-            self.set_entity(name, EntityType())
-        self._lists.by_name[name].set_values(values)
-        self._meanings = {}
+            self._lists.set_entity(name, EntityType())
+        phrases = self._lists.by_name[name]
+        was_empty = not phrases
+        phrases.set_values(values)
+        self._lists.index.spellings.prepare()
+        if was_empty:
+            self._renew_all()
 
     def remove_values(self, name: str, values: Iterable[str]) -> None:
-        if name in self._lists.by_name:
-            self._lists.by_name[name].remove_values(values)
-        self._meanings = {}
+        if phrases := self._lists.by_name.get(name):
+            phrases.remove_values(values)
+            if not phrases:
+                self._renew_all()
 
     def set_distance(self, distance: WordDistance) -> None:
         self._distance = distance
-        self._meanings = {}
+        self._renew_all()
 
     def entity_of(self, label: str) -> str:
         return self._types.types_of(label, self._lists.by_name)[0]
@@ -73,40 +113,28 @@ class PhraseBook:
 
     def listed(self, tokens: Tokens, request_entities: Entities | None = None) -> list[Found]:
         """The phrases of the project's and the request's lists, and the matches of their patterns."""
-        return sorted({*self._lists.find(tokens), *self.proposed(tokens, request_entities)})
-
-    def proposed(self, tokens: Tokens, request_entities: Entities | None = None) -> list[Found]:
-        """Only what can't be known before the request: matches of patterns, and phrases of its own lists."""
-        found = self._lists.find_patterns(tokens)
+        found = self._lists.find(tokens)
         if request_entities:
-            lists = self._lists_of(request_entities)
-            own = lists.find(tokens) | lists.find_patterns(tokens)
-            for label in self._stored if own else ():
-                names, entity = self._lists_for(label, lists), self.entity_of(label)
-                found |= {(first, last, entity) for first, last, name in own if name in names}
-            found |= own
+            own = self._request_with(request_entities)
+            for first, last, name in own.lists.find(tokens):
+                found.update([(first, last, entity) for entity in self._entities_under(name, own)])
         return sorted(found)
 
     def resolve(self, tokens: Tokens, alignment: Alignment, request: Request) -> Result:
         """Give each mention its value, its features and its group."""
-        result = Result(tokens.text, [], [], [], matches=alignment.matches)
+        text, _, starts, ends = tokens
+        result = Result(text, [], [], [], None, alignment.matches)
         for part in alignment.parts:
             intent = len(result.intents) if part.intents else None
             for name, confidence in part.intents.items():
-                start, end = tokens.starts[part.first], tokens.ends[part.last - 1]
-                result.intents.append(Intent(name, confidence, start, end))
-            kept = []
-            for mention in part.mentions:
-                if meaning := self._meaning(tokens, mention, request):
-                    _append(result, _span(tokens, mention, meaning, intent), meaning)
-                    kept.append(mention)
-            if self._groups and kept:
+                result.intents.append(Intent(name, confidence, starts[part.first], ends[part.last - 1]))
+            kept = self._add_spans(result, tokens, part.mentions, request, intent)
+            if self._groups.group_count and kept:
                 _number(self._groups.divide(tokens.words, kept), result.spans, len(result.spans) - len(kept))
         if alignment.withdrawn:
-            said = [(mention, self._meaning(tokens, mention, request)) for mention in alignment.withdrawn]
-            result.withdrawn = [
-                _span(tokens, mention, meaning) for mention, meaning in said if meaning
-            ] or None
+            withdrawn = Result(text, [], [], [])
+            self._add_spans(withdrawn, tokens, alignment.withdrawn, request, None)
+            result.withdrawn = withdrawn.spans or None
         return result
 
     def recall(self, tokens: Tokens, example: Example, request: Request) -> Result:
@@ -121,91 +149,145 @@ class PhraseBook:
         tokens = tokenize(tokens.text, cuts) if (cuts := _cuts(tokens, ranges)) else tokens
         for stored, (start, end) in zip(spans, ranges, strict=True):
             mention = Mention(*tokens.between(start, end), stored.label, 1.0)
-            if meaning := self._meaning(tokens, mention, request, sense_of(stored)):
-                span = _span(tokens, mention, meaning, 0 if result.intents else None)
+            intent = 0 if result.intents else None
+            if self._add_spans(result, tokens, [mention], request, intent, sense_of(stored)):
+                span = result.spans[-1]
                 span.entity, span.group = stored.entity or span.entity, groups.get(stored.group)
-                _append(result, span, meaning)
         return result
 
+    def _add_spans(
+        self,
+        result: Result,
+        tokens: Tokens,
+        mentions: list[Mention],
+        request: Request,
+        intent: int | None,
+        sense: Sense | None = None,
+    ) -> list[Mention]:
+        """Add the mentions' spans and features, and return the mentions that no closed type refused."""
+        text, _, starts, ends = tokens
+        spans, features = result.spans, result.features
+        own = self._request_with(request.entities) if request.entities else None
+        kept = []
+        for mention in mentions:
+            label, start, end = mention.label, starts[mention.first], ends[mention.last - 1]
+            said, negated, at = text[start:end], mention.negated or None, len(spans)
+            meanings = self._meanings.get(label) or self._meanings_for(label)
+            own_lists = self._own_lists(label, own) if own else _NO_LISTS
+            if meanings.is_plain and not own_lists:
+                meaning: Meaning | None = (meanings.entity, said, None, ())
+            else:
+                meaning = meanings.of(tokens.words, said, mention, request, own_lists, sense)
+            if meaning:
+                entity, value, others, carried = meaning
+                confidence = mention.confidence
+                spans.append(
+                    Span(start, end, said, label, entity, value, confidence, intent, None, negated, others)
+                )
+                features.append(Feature(label, value, at, negated))
+                for name, value in carried:
+                    features.append(Feature(name, value, at, negated))
+                kept.append(mention)
+        return kept
+
     def _count(self, examples: Iterable[Example], change: int) -> None:
+        before: dict[str, _Basis] = {}
         # Most phrases come many times, and are cut into words once.
-        phrases: list[tuple[str, str | None, str, Sense]] = []
+        for (label, entity, text, sense), count in Counter(self._phrases_in(examples, change)).items():
+            if label not in before:
+                before[label] = self._basis(label)
+                if label not in self._stored:
+                    self._stored[label] = StoredPhrases(self._settings.language)
+            if entity is not None:
+                self._types.count(label, entity, change * count)
+            self._stored[label].count(words_of(text), sense, change * count)
+        changed = set()
+        for label, basis in before.items():
+            self._stored[label].prepare()
+            if not self._stored[label]:
+                del self._stored[label]
+            if (after := self._basis(label)) != basis:
+                changed |= {basis.types[0], after.types[0]}
+        if changed:
+            self._renew(changed, before)
+
+    def _phrases_in(
+        self, examples: Iterable[Example], change: int
+    ) -> Iterator[tuple[str, str | None, str, Sense]]:
+        """Counts groups on the way, so that the examples are read once."""
         for example in examples:
             text, has_groups = example.text, False
             for span in example.spans or ():
-                phrases.append((span.label, span.entity, text[span.start : span.end], sense_of(span)))
+                yield span.label, span.entity, text[span.start : span.end], sense_of(span)
                 has_groups |= span.group is not None
             if has_groups:
                 self._groups.count(example, change)
-        for (label, entity, text, sense), count in Counter(phrases).items():
-            if entity is not None:
-                self._types.count(label, entity, change * count)
-            if label not in self._stored:
-                self._stored[label] = StoredPhrases(self._settings.language)
-            self._stored[label].count(words_of(text), sense, change * count)
-            if not self._stored[label]:
-                del self._stored[label]
-        self._meanings = {}
 
-    def _meaning(
-        self, tokens: Tokens, mention: Mention, request: Request, sense: Sense | None = None
-    ) -> Meaning | None:
-        label = mention.label
-        meanings = self._meanings_for(label)
-        own_lists = self._lists_for(label, self._lists_of(request.entities)) if request.entities else {}
-        return meanings.of(tokens, mention, request, own_lists, sense)
+    def _basis(self, label: str) -> _Basis:
+        types, phrases = self._types.types_of(label, self._lists.by_name), self._stored.get(label)
+        return _Basis(types, phrases.sample(), set(phrases.labels)) if phrases else _Basis(types, [], set())
+
+    def _renew_all(self) -> None:
+        self._meanings = {}
+        self._renew(set(map(self.entity_of, self._stored)), self._stored)
+
+    def _renew(self, entities: set[str], edited: Iterable[str]) -> None:
+        """Infer again what the labels of some types mean. Only `edited` labels may have a new type."""
+        self._type_of |= {label: self.entity_of(label) for label in edited}
+        self._type_of = {label: entity for label, entity in self._type_of.items() if label in self._stored}
+        self._meanings = {
+            label: kept for label, kept in self._meanings.items() if kept.entity not in entities
+        }
+        self._roles, self._reaches, self._last_request = {}, {}, None
+        for label, entity in sorted(self._type_of.items()):
+            self._roles.setdefault(entity, []).append(label)
+        for entity in entities:
+            for label in self._roles.get(entity, ()):
+                self._meanings_for(label)
 
     def _meanings_for(self, label: str) -> Meanings:
-        return self._meanings.get(label) or self._meanings.setdefault(label, self._meanings_of(label))
+        if label not in self._meanings:
+            entity = self.entity_of(label)
+            own = self._stored.get(label) or StoredPhrases(self._settings.language)
+            stored = [own, *(self._stored[role] for role in self._roles.get(entity, ()) if role != label)]
+            lists = {name: self._lists.by_name[name] for name in self._names_for(label, self._lists)}
+            self._meanings[label] = Meanings(label, entity, lists, stored, self._distance)
+        return self._meanings[label]
 
-    def _meanings_of(self, label: str) -> Meanings:
-        entity = self.entity_of(label)
-        roles = [
-            other for other in sorted(self._stored) if other != label and self.entity_of(other) == entity
-        ]
-        own = self._stored.get(label) or StoredPhrases(self._settings.language)
-        stored = [own, *(self._stored[role] for role in roles)]
-        return Meanings(label, entity, self._lists_for(label, self._lists), stored, self._distance)
-
-    def _lists_for(self, label: str, lists: Lists) -> dict[str, PhraseList]:
+    def _names_for(self, label: str, lists: Lists) -> list[str]:
         """The lists that are named for a label or for one of its types."""
         types = self._types.types_of(label, self._lists.by_name | lists.by_name)
-        names = (label, *types, self.entity_of(label))
-        return {name: lists.by_name[name] for name in names if name in lists.by_name}
+        return [name for name in (label, *types, self.entity_of(label)) if name in lists.by_name]
 
-    def _lists_of(self, entities: Entities) -> Lists:
-        """A request's lists, which are wanted several times while it is answered."""
+    def _own_lists(self, label: str, own: _RequestLists) -> NamedLists:
+        names = own.reach.names.get(label)
+        if names is None:
+            names = own.reach.names[label] = self._names_for(label, own.lists)
+        return {name: own.lists.by_name[name] for name in names} if names else _NO_LISTS
+
+    def _entities_under(self, name: str, own: _RequestLists) -> set[str]:
+        """The name of one of a request's lists, and the types of the labels that it is named for."""
+        entities = own.reach.entities
+        if not entities:
+            entities.update({other: {other} for other in own.lists.by_name})
+            for label, entity in self._type_of.items():
+                for other in self._own_lists(label, own):
+                    entities[other].add(entity)
+        return entities[name]
+
+    def _request_with(self, entities: Entities) -> _RequestLists:
+        """A request's lists are wanted several times while it is answered."""
         last = self._last_request
-        if last is None or last[0] != entities:
-            last = self._last_request = (dict(entities), Lists(entities, self._settings.base_language))
-        return last[1]
-
-
-def _span(tokens: Tokens, mention: Mention, meaning: Meaning, intent: int | None = None) -> Span:
-    start, end = tokens.starts[mention.first], tokens.ends[mention.last - 1]
-    entity, value, alternatives, _ = meaning
-    text, negated = tokens.text[start:end], mention.negated or None
-    return Span(
-        start,
-        end,
-        text,
-        mention.label,
-        entity,
-        value,
-        mention.confidence,
-        intent,
-        None,
-        negated,
-        alternatives,
-    )
-
-
-def _append(result: Result, span: Span, meaning: Meaning) -> None:
-    index = len(result.spans)
-    result.spans.append(span)
-    result.features.append(Feature(span.label, span.value, index, span.negated))
-    for label, value in meaning.features:
-        result.features.append(Feature(label, value, index, span.negated))
+        if last and last.given == entities:
+            last.given.update(entities)  # The same objects compare at once.
+            return last
+        lists = Lists(entities, self._settings.base_language)
+        shape = tuple([(name, phrases.is_strict) for name, phrases in lists.by_name.items()])
+        if len(self._reaches) > _MOST_REACHES:
+            self._reaches = {}
+        last = _RequestLists(dict(entities), lists, self._reaches.setdefault(shape, _Reach({}, {})))
+        self._last_request = last
+        return last
 
 
 def _number(groups: list[list[int]], spans: list[Span], offset: int) -> None:

@@ -23,19 +23,16 @@ class Groups:
     """Counts of where groups run on and where they break, and of what they hold."""
 
     def __init__(self) -> None:
-        self._group_count = 0
+        self.group_count = 0
         self._holding: dict[str, int] = {}
         self._repeating: dict[str, int] = {}
         self._label_pairs: dict[tuple[str, str, bool], int] = {}
         self._gap_words: dict[tuple[str, bool], int] = {}
 
-    def __bool__(self) -> bool:
-        return self._group_count > 0
-
     def count(self, example: Example, change: int) -> None:
         spans = [span for span in example.spans or () if span.group is not None]
         spans.sort(key=lambda span: (span.start, span.end, span.label))
-        self._group_count += change * len({span.group for span in spans})
+        self.group_count += change * len({span.group for span in spans})
         for (_, label), count in Counter((span.group, span.label) for span in spans).items():
             tally(self._holding, label, change)
             if count > 1:
@@ -80,7 +77,7 @@ class Groups:
         """What a group pays for repeating a label that none repeats, or lacking one that all have."""
         repeats = sum(label not in self._repeating for at, label in enumerate(labels) if label in labels[:at])
         lacks = sum(
-            count == self._group_count for label, count in self._holding.items() if label not in labels
+            count == self.group_count for label, count in self._holding.items() if label not in labels
         )
         return repeats * _UNSEEN_REPEAT + lacks * _UNSEEN_LACK
 

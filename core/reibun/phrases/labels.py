@@ -32,8 +32,12 @@ def name_parts(name: str) -> tuple[str, ...]:
 def without_role(name: str) -> str:
     """What names such as `from_city`, `toCity` and `trip.city` share."""
     ending = name.rpartition(".")[2]
-    rest = "_".join(part for part in name_parts(ending) if not _ROLE_WORD.fullmatch(part))
-    return rest or _COUNTERPARTS.get(ending.casefold(), ending or name)
+    return "_".join(_core(name_parts(ending))) or _COUNTERPARTS.get(ending.casefold(), ending or name)
+
+
+def _core(parts: tuple[str, ...]) -> list[str]:
+    """The words of a name that say what it is, and not which role it plays."""
+    return [part for part in parts if not _ROLE_WORD.fullmatch(part)]
 
 
 class LabelTypes:
@@ -65,11 +69,11 @@ def _is_role_of(label: str, name: str, phrases: PhraseList) -> bool:
     if not wanted:
         return False
     if parts[-len(wanted) :] == wanted:
-        if not (phrases.closed or phrases.kind):
+        if not phrases.is_strict:
             return True
         role = parts[: -len(wanted)]
     elif parts[: len(wanted)] == wanted:
         role = parts[len(wanted) :]
     else:
         return False
-    return all(map(_ROLE_WORD.fullmatch, role))
+    return not _core(role)

@@ -2,9 +2,10 @@
 
 import functools
 import json
+import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, datetime
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from pydantic import JsonValue
@@ -17,11 +18,11 @@ from reibun.phrases.lists import PhraseList
 from reibun.phrases.senses import OWN, PLAIN, Sense, decoded
 from reibun.phrases.stored import StoredPhrases
 from reibun.requests import Request
-from reibun.tokens import Tokens, Words
+from reibun.tokens import Words
 from reibun.values.conventions import Convention, Resolved, Sample, infer
 from reibun.values.forms import look_alike
 from reibun.values.languages import language_for
-from reibun.values.readings import Direction
+from reibun.values.readings import ANY_TIME, Direction
 
 _REPAIRS = 4
 """How far back a chain of partial repairs is followed."""
@@ -29,14 +30,12 @@ _REPAIRS = 4
 NamedLists = Mapping[str, PhraseList]
 
 
-class Meaning(NamedTuple):
-    entity: str
-    value: JsonValue
-    alternatives: list[JsonValue] | None = None
-    features: Sequence[tuple[str, JsonValue]] = ()
+Meaning = tuple[str, JsonValue, list[JsonValue] | None, Sequence[tuple[str, JsonValue]]]
+"""An entity type, a value, its alternatives and other features. A named tuple takes as long as a plain span."""
 
 
-class _Said(NamedTuple):
+@dataclass(slots=True)
+class _Said:
     words: Words
     text: str
     replaced: list[Words]
@@ -45,7 +44,7 @@ class _Said(NamedTuple):
 
 
 class Meanings:
-    """All that bears on one label, until the next edit.
+    """All that bears on one label, until an edit changes that.
 
     `stored` holds the label's phrases and then those of the other roles of its type.
     """
@@ -53,75 +52,90 @@ class Meanings:
     def __init__(
         self, label: str, entity: str, lists: NamedLists, stored: list[StoredPhrases], distance: WordDistance
     ) -> None:
-        self._entity, self._lists, self._stored, self._distance = entity, lists, stored, distance
+        self.entity, self._lists, self._stored, self._distance = entity, lists, stored, distance
         # In `depart_date.day_number`, only the last part says what the phrase is.
         self._name = tuple(part for name in (label, entity) for part in name_parts(name.rpartition(".")[2]))
         self._convention = self._convention_under(lists)
         labels = sorted(stored[0].labels.keys() - {OWN})
         self._has_features = bool(labels)
+        self._has_values = any(OWN in phrases.labels for phrases in stored)
+        self._is_closed = bool(lists) and all(phrases.closed for phrases in lists.values())
         conventions = {
             label: self._infer(stored[:1], label, None, None, valued_only=True) for label in labels
         }
         self._read_features = {label: found for label, found in conventions.items() if found.forms}
-        self._is_plain = not (lists or self._convention.forms or any(phrases.labels for phrases in stored))
+        self.is_plain = not (lists or self._convention.forms or any(phrases.labels for phrases in stored))
 
     @property
     def kinds(self) -> list[Kind]:
         return [form.kind for form in self._convention.forms]
 
     def of(
-        self, tokens: Tokens, mention: Mention, request: Request, own_lists: NamedLists, sense: Sense | None
+        self,
+        words: Words,
+        text: str,
+        mention: Mention,
+        request: Request,
+        own_lists: NamedLists,
+        sense: Sense | None,
     ) -> Meaning | None:
         """None for a phrase that a closed type doesn't have. `sense` is that of a recalled example."""
-        text = tokens.quote(mention.first, mention.last)
-        if self._is_plain and not own_lists:
-            return Meaning(self._entity, text)
-        words = tokens.words[mention.first : mention.last]
-        said = _Said(words, text, _replaced(tokens, mention), request, own_lists)
-        sense = sense if sense and sense != PLAIN else self._stored[0].sense(words)
+        replaced = _replaced(words, mention) if mention.replaces else []
+        said = _Said(words[mention.first : mention.last], text, replaced, request, own_lists)
+        sense = sense if sense and sense != PLAIN else self._stored[0].sense(said.words)
         meaning = self._valued(said, sense)
         if meaning is None or not self._has_features:
             return meaning
-        return meaning._replace(features=self._features(said, sense, meaning))
+        return *meaning[:3], self._features(said, sense, meaning)
 
     def _valued(self, said: _Said, sense: Sense | None) -> Meaning | None:
-        if own := _listed(said, said.own_lists):
-            return own
-        if any(phrases.closed for phrases in said.own_lists.values()):
-            return _listed_like(said, said.own_lists) or _patterned(said, said.own_lists)
-        resolved = self._read(said, said.replaced)
-        is_partial_repair = said.replaced and resolved != self._read(said, [])
-        lists = {**self._lists, **said.own_lists}
-        senses = [sense, *(phrases.sense(said.words) for phrases in self._stored[1:])]
-        if not is_partial_repair and (known := self._known(said, senses, resolved)):
-            return known
+        own_lists, convention = said.own_lists, self._convention
+        if own_lists:
+            if own := _listed(said, own_lists):
+                return own
+            if any(phrases.closed for phrases in own_lists.values()):
+                return _listed_like(said, own_lists) or _patterned(said, own_lists)
+            if any(phrases.kind or phrases.direction for phrases in own_lists.values()):
+                convention = self._convention_under(own_lists, self._lists)
+        resolved = self._read(convention, said, said.replaced) if convention.forms else None
+        is_partial_repair = said.replaced and resolved != self._read(convention, said, [])
+        if self._lists or self._has_values or (sense and sense.own):
+            known = None if is_partial_repair else self._known(said, sense, resolved)
+            if known:
+                return known
         if resolved:
-            return _meaning(self._entity, resolved.values)
-        like = (
-            _listed_like(said, said.own_lists) or _patterned(said, lists) or _listed_like(said, self._lists)
-        )
-        if like or any(senses):
-            return like or Meaning(self._entity, said.text)
+            return _meaning(self.entity, resolved.values)
+        if own_lists or self._lists:
+            like = _listed_like(said, own_lists) or _patterned(said, {**self._lists, **own_lists})
+            if like := like or _listed_like(said, self._lists):
+                return like
+        may_differ = self._has_values or self._is_closed
+        if sense or not may_differ or any(phrases.sense(said.words) for phrases in self._stored[1:]):
+            return self.entity, said.text, None, ()
         return self._unknown(said)
 
-    def _known(self, said: _Said, senses: list[Sense | None], resolved: Resolved | None) -> Meaning | None:
+    def _known(self, said: _Said, own: Sense | None, resolved: Resolved | None) -> Meaning | None:
         """The value that the label's examples give a phrase, or else a list, or else another role."""
-        own, *others = senses
-        if not (own and own.own) and (listed := _listed(said, self._lists)):
+        if own and own.own:
+            return self._given(own, resolved)
+        if listed := _listed(said, self._lists):
             return listed
-        for sense in (own, *others):
-            if sense and sense.own:
-                value = json.loads(sense.own[0][1])
-                return None if _is_stale(value, resolved) else Meaning(self._entity, value)
+        for phrases in self._stored[1:] if self._has_values else ():
+            if (sense := phrases.sense(said.words)) and sense.own:
+                return self._given(sense, resolved)
         return None
+
+    def _given(self, sense: Sense, resolved: Resolved | None) -> Meaning | None:
+        value = json.loads(sense.own[0][1])
+        return None if _is_stale(value, resolved) else (self.entity, value, None, ())
 
     def _unknown(self, said: _Said) -> Meaning | None:
         senses = (phrases.sense_like(said.words) for phrases in self._stored)
         value = next((sense.own for sense in senses if sense and sense.own), ())
-        if not value and self._lists and all(phrases.closed for phrases in self._lists.values()):
+        if not value and self._is_closed:
             return None
         value = value or self._stored[0].value_of_similar(said.words, self._distance)
-        return Meaning(self._entity, json.loads(value[0][1]) if value else said.text)
+        return self.entity, json.loads(value[0][1]) if value else said.text, None, ()
 
     def _features(self, said: _Said, sense: Sense | None, meaning: Meaning) -> list[tuple[str, JsonValue]]:
         phrases = self._stored[0]
@@ -130,7 +144,7 @@ class Meanings:
             sense.features if sense else phrases.features_of_similar(said.words, self._distance)
         )
         for label, convention in self._read_features.items():
-            resolved = convention.resolve(said.words, self._now(said.request), said.replaced)
+            resolved = self._read(convention, said, said.replaced)
             at = next((at for at, feature in enumerate(features) if feature[0] == label), None)
             if resolved and at is not None and (not sense or _is_stale(features[at][1], resolved)):
                 features[at] = (label, resolved.values[0])
@@ -139,21 +153,21 @@ class Meanings:
         return features
 
     def _sense_of_synonym(self, meaning: Meaning) -> Sense | None:
-        phrases = self._lists.get(meaning.entity)
-        synonyms = phrases.phrases_of(meaning.value) if phrases and isinstance(meaning.value, str) else ()
+        entity, value, *_ = meaning
+        phrases = self._lists.get(entity)
+        synonyms = phrases.phrases_of(value) if phrases and isinstance(value, str) else ()
         return next(filter(None, map(self._stored[0].sense, sorted(synonyms))), None)
 
-    def _read(self, said: _Said, replaced: list[Words]) -> Resolved | None:
-        convention = self._convention
-        if any(phrases.kind or phrases.direction for phrases in said.own_lists.values()):
-            convention = self._convention_under(said.own_lists, self._lists)
-        return convention.resolve(said.words, self._now(said.request), replaced) if convention.forms else None
+    def _read(self, convention: Convention, said: _Said, replaced: list[Words]) -> Resolved | None:
+        return convention.resolve(
+            said.words, self._now(said.request) if convention.is_temporal else ANY_TIME, replaced
+        )
 
     def _now(self, request: Request) -> datetime:
         """In the request's time zone, or the project's. Where neither names one, `now` keeps its offset."""
         now, named = request.now, request.timezone or self._distance.settings.timezone
         if now is None:
-            return datetime.now(ZoneInfo(named)).replace(microsecond=0)
+            return datetime.fromtimestamp(int(time.time()), ZoneInfo(named))
         if now.tzinfo is None:
             return now.replace(tzinfo=ZoneInfo(named))
         is_near_edge = now.year in (MINYEAR, MAXYEAR)  # Another offset could push it off the calendar.
@@ -197,11 +211,11 @@ def _inferred(
     return infer(given, language_for(language), name, kind, direction)
 
 
-def _replaced(tokens: Tokens, mention: Mention) -> list[Words]:
+def _replaced(words: Words, mention: Mention) -> list[Words]:
     replaced: list[Words] = []
     while mention.replaces and len(replaced) < _REPAIRS:
         mention = mention.replaces
-        replaced.insert(0, tokens.words[mention.first : mention.last])
+        replaced.insert(0, words[mention.first : mention.last])
     return replaced
 
 
@@ -209,11 +223,11 @@ def _is_stale(stored: JsonValue, resolved: Resolved | None) -> bool:
     """Whether a stored value is what "tomorrow" meant when its example was written."""
     if resolved is None or not resolved.is_relative:
         return False
-    return look_alike(resolved.values[0], stored) or any(map(str.isdecimal, str(stored)[:4]))
+    return any(map(str.isdecimal, str(stored)[:4])) or look_alike(resolved.values[0], stored)
 
 
 def _meaning(entity: str, values: Sequence[JsonValue]) -> Meaning:
-    return Meaning(entity, values[0], list(values[1:]) or None)
+    return entity, values[0], list(values[1:]) if len(values) > 1 else None, ()
 
 
 def _listed(said: _Said, lists: NamedLists) -> Meaning | None:
@@ -232,4 +246,4 @@ def _listed_like(said: _Said, lists: NamedLists) -> Meaning | None:
 
 def _patterned(said: _Said, lists: NamedLists) -> Meaning | None:
     names = (name for name, phrases in lists.items() if phrases.fits_pattern(said.text))
-    return next((Meaning(name, said.text) for name in names), None)
+    return next(((name, said.text, None, ()) for name in names), None)

@@ -4,19 +4,20 @@ import json
 import zlib
 
 from reibun.distance import WordDistance
-from reibun.entities import EntityType
-from reibun.phrases.lists import PhraseList
+from reibun.phrases.index import PhraseIndex
 from reibun.phrases.senses import OWN, PLAIN, Features, Sense
 from reibun.phrases.tally import tally, tally_under
 from reibun.phrases.wordings import Wordings
-from reibun.spelling import Spellings
 from reibun.tokens import Words, words_of
 from reibun.values.languages import language_for
 from reibun.values.outlines import outline
 
 _SAMPLE_SIZE = 48
+_COMMONEST = -32
 _ECHO = 3
 """Letters. A value that starts like a word of its phrase, as "MON" does, probably stands for that word."""
+
+Sample = list[tuple[Words, Sense]]
 
 
 class StoredPhrases:
@@ -24,40 +25,53 @@ class StoredPhrases:
 
     def __init__(self, language: str) -> None:
         self._language = language_for(language)
+        self._plain: dict[Words, int] = {}
+        """The counts of phrases that have no value and no features, as most don't."""
         self._senses: dict[Words, dict[Sense, int]] = {}
         self._by_rarity: dict[int, set[Words]] = {}
-        self._spellings = Spellings(language)
-        self._annotated = PhraseList(EntityType(), self._spellings)
+        self._sample: Sample | None = None
+        self._least_sampled = _COMMONEST
+        self._annotated = PhraseIndex(language)
         self._values = Wordings(self._language)
         self._features = Wordings(self._language)
         self.labels: dict[str, int] = {}
         """The labels of the phrases' features, and `OWN` if any phrase has a value."""
 
     def __bool__(self) -> bool:
-        return bool(self._senses)
+        return bool(self._plain or self._senses)
 
     def count(self, words: Words, sense: Sense, change: int) -> None:
-        if sense is PLAIN and change > 0 and words not in self._senses:  # Most of a build.
-            self._senses[words] = {sense: change}
-            self._file_by_rarity(words, is_stored=True)
-            return
         before = self.sense(words)
-        tally_under(self._senses, words, sense, change)
+        if sense == PLAIN:
+            tally(self._plain, words, change)
+        else:
+            tally_under(self._senses, words, sense, change)
         after = self.sense(words) if before else sense
-        if before is None or after is None:
-            self._file_by_rarity(words, is_stored=before is None)
-        if before != after:
+        if before == after:
+            return
+        # By the zero bits that lead a phrase's hash, so that each class is half as big as the last.
+        rarity = -zlib.crc32(" ".join(words).encode(errors="surrogatepass")).bit_length()
+        if before is None:
+            self._by_rarity.setdefault(rarity, set()).add(words)
+        elif after is None:
+            self._by_rarity[rarity].remove(words)
+        if rarity >= self._least_sampled:
+            self._sample = None
+        if before and before != PLAIN:
             self._index(words, before, -1)
+        if after and after != PLAIN:
             self._index(words, after, 1)
 
     def sense(self, words: Words) -> Sense | None:
         """What most examples that say anything say that a phrase means, or None if it isn't stored."""
         senses = self._senses.get(words)
-        return max(senses, key=lambda sense: (sense != PLAIN, senses[sense], sense)) if senses else None
+        if senses is None:
+            return PLAIN if words in self._plain else None
+        return next(iter(senses)) if len(senses) == 1 else max(senses, key=lambda each: (senses[each], each))
 
     def sense_like(self, words: Words) -> Sense | None:
         """The sense of a phrase that is stored but for a safe misspelling, a split or a join."""
-        found = self._annotated.values_like(words) if self.labels else []
+        found = self._annotated.values_like(words, OWN) if self.labels else []
         return self.sense(tuple(found[0].split(" "))) if found else None
 
     def value_of_similar(self, words: Words, distance: WordDistance) -> Features:
@@ -66,29 +80,27 @@ class StoredPhrases:
     def features_of_similar(self, words: Words, distance: WordDistance) -> Features:
         return self._features.features_of(outline(self._respelt(words), self._language), distance)
 
-    def sample(self) -> list[tuple[Words, Sense]]:
+    def sample(self) -> Sample:
         """A bounded choice of phrases that depends on the content alone."""
-        chosen: list[Words] = []
-        for rarity in sorted(self._by_rarity, reverse=True):
-            if len(chosen) < _SAMPLE_SIZE:
+        if self._sample is None:
+            chosen: list[Words] = []
+            self._least_sampled = _COMMONEST
+            for rarity in sorted(self._by_rarity, reverse=True):
                 chosen += self._by_rarity[rarity]
-        return [(words, self.sense(words) or PLAIN) for words in sorted(chosen)]
+                if len(chosen) >= _SAMPLE_SIZE:
+                    self._least_sampled = rarity
+                    break
+            self._sample = [(words, self.sense(words) or PLAIN) for words in sorted(chosen)]
+        return self._sample
 
-    def _file_by_rarity(self, words: Words, is_stored: bool) -> None:
-        """By the zero bits that lead a phrase's hash, so that each class is half as big as the last."""
-        rarity = -zlib.crc32(" ".join(words).encode(errors="surrogatepass")).bit_length()
-        phrases = self._by_rarity.setdefault(rarity, set())
-        (phrases.add if is_stored else phrases.remove)(words)
+    def prepare(self) -> None:
+        self._annotated.spellings.prepare()
 
-    def _index(self, words: Words, sense: Sense | None, change: int) -> None:
-        if sense is None or sense == PLAIN:
-            return
+    def _index(self, words: Words, sense: Sense, change: int) -> None:
         for label, _ in (*sense.own, *sense.features):
             tally(self.labels, label, change)
-        if change > 0:
-            self._annotated.set_values({" ".join(words): ()})
-        else:
-            self._annotated.remove_values([" ".join(words)])
+        if words:
+            (self._annotated.add if change > 0 else self._annotated.remove)(words, (OWN, " ".join(words)))
         if sense.own:
             self._values.count(words, sense.own, change)
         if sense.features:
@@ -98,7 +110,7 @@ class StoredPhrases:
             self._features.count(wording, general, change)
 
     def _respelt(self, words: Words) -> Words:
-        return next(iter(self._spellings.respellings(words)), words)
+        return next(iter(self._annotated.spellings.respellings(words)), words)
 
 
 def _echoes(value: str, blanked: set[str]) -> bool:

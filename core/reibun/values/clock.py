@@ -26,11 +26,11 @@ def read_time(words: Words, context: Context) -> Reading | None:
     if times := times_on_clock(words, context):
         return Reading([*times])
     if roles_of(terms_of(words, context.language, "clock")) == [Role.NOW]:
-        return Reading([context.now.time()], is_relative=True)
+        return Reading([context.now().time()], is_relative=True)
     step = read_step(words, context.language)
     if step is None or step.days or step.months:
         return None
-    return Reading([moment_after(context.now, step).time()], True, direction_of(step.seconds))
+    return Reading([moment_after(context.now(), step).time()], True, direction_of(step.seconds))
 
 
 def times_on_clock(words: Words, context: Context) -> list[time]:

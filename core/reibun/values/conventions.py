@@ -1,10 +1,10 @@
 """How a label's values are read and written, as its examples show it or its type declares it."""
 
-import functools
+import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -13,13 +13,14 @@ from reibun.entities import Kind
 from reibun.tokens import Words
 from reibun.values.forms import STYLES, Form, default_form, forms_giving, look_alike
 from reibun.values.habits import CLEAR_MAJORITY, Witness, direction_shown, usual_hours
-from reibun.values.kinds import KINDS, kinds_of, unknown_words
+from reibun.values.kinds import KINDS, TEMPORAL, kinds_of, unknown_words
 from reibun.values.language import Language
-from reibun.values.readers import read
+from reibun.values.readers import LONGEST_PHRASE, read
 from reibun.values.readings import ANY_TIME, Context, Direction, Period, Reading
 from reibun.values.repairs import repaired
 from reibun.values.slips import corrected
 
+_MOST_KEPT = 512
 _FORM_ORDER = {pair: at for at, pair in enumerate((kind, style) for kind in KINDS for style in STYLES[kind])}
 
 
@@ -35,7 +36,13 @@ class Resolved(NamedTuple):
     is_relative: bool
 
 
-@dataclass(frozen=True)
+class _Kept(NamedTuple):
+    resolved: Resolved | None
+    day: date
+    zone: tzinfo | None
+
+
+@dataclass
 class Convention:
     """The forms to try in turn. A label without any keeps its text."""
 
@@ -45,26 +52,50 @@ class Convention:
     """Words that the examples leave out of their values, as the "floor" of "ninth floor"."""
     direction: Direction | None = None
     usual_hours: tuple[float, ...] = ()
+    is_temporal: bool = field(init=False)
+    """Whether it matters when a phrase is said."""
+    _kept: dict[Words, _Kept] = field(init=False, compare=False, repr=False, default_factory=dict)
+    """What recent phrases mean on one day."""
+
+    def __post_init__(self) -> None:
+        self.is_temporal = any(form.kind in TEMPORAL for form in self.forms)
+
+    def __getstate__(self) -> dict[str, object]:
+        """What people said is not to be saved."""
+        return {**vars(self), "_kept": {}}
 
     def resolve(self, words: Words, now: datetime, replaced: Sequence[Words] = ()) -> Resolved | None:
         """A phrase's values. `replaced` holds what was said in its place before, the earliest first."""
-        context = Context(self.language, now, self.direction, self.usual_hours)
-        said = [tuple(word for word in phrase if word not in self.carriers) for phrase in (*replaced, words)]
+        kept = None if replaced else self._kept.get(words)
+        if kept and kept.day == now.date() and kept.zone == now.tzinfo:
+            resolved = kept.resolved
+        else:
+            context = Context(self.language, now, self.direction, self.usual_hours)
+            resolved = self._read(words, replaced, context)
+            if not replaced and not context.told_time and len(words) <= LONGEST_PHRASE:
+                if len(self._kept) >= _MOST_KEPT:
+                    self._kept = {}
+                self._kept[words] = _Kept(resolved, context.today, context.zone)
+        if resolved and isinstance(resolved.values[0], dict):  # Callers may change what they are given.
+            return Resolved(list(map(copy.copy, resolved.values)), resolved.is_relative)
+        return resolved
+
+    def _read(self, words: Words, replaced: Sequence[Words], context: Context) -> Resolved | None:
+        said = [*replaced, words]
+        if self.carriers:
+            said = [tuple([word for word in phrase if word not in self.carriers]) for phrase in said]
         for form in self.forms:
-            meant = functools.reduce(functools.partial(_repaired, form.kind, context), said)
+            meant = said[0]
+            for later in said[1:]:
+                meant = repaired(meant, later, form.kind, context)
             reading = read(meant, form.kind, context) or read(
                 corrected(meant, self.language), form.kind, context
             )
-            values = [form.write(value) for value in reading.values] if reading else []
-            if reading and None not in values:
-                return Resolved(
-                    [v for at, v in enumerate(values) if v not in values[:at]], reading.is_relative
-                )
+            if reading and None not in (values := list(map(form.write, reading.values))):
+                if len(values) > 1:
+                    values = [value for at, value in enumerate(values) if value not in values[:at]]
+                return Resolved(values, reading.is_relative)
         return None
-
-
-def _repaired(kind: Kind, context: Context, old: Words, new: Words) -> Words:
-    return repaired(old, new, kind, context)
 
 
 def infer(
@@ -91,7 +122,7 @@ def infer(
         Witness(reading, form, sample.value)
         for sample in samples
         for form in convention.forms
-        if form.kind in ("date", "time", "datetime") and (reading := read(sample.words, form.kind, context))
+        if form.kind in TEMPORAL and (reading := read(sample.words, form.kind, context))
     ]
     direction = direction or direction_shown(witnesses, name)
     return replace(convention, direction=direction, usual_hours=usual_hours(witnesses))
@@ -107,7 +138,7 @@ def _from_values(samples: list[Sample], kinds: Sequence[Kind], context: Context)
         carriers.update(word for _, found in unexplained if form in found for word in found[form].carriers)
         unexplained = [(sample, found) for sample, found in unexplained if form not in found]
     convention = Convention(context.language, tuple(forms), frozenset(carriers))
-    wrong = sum(convention.resolve(sample.words, context.now) is not None for sample, _ in unexplained)
+    wrong = sum(convention.resolve(sample.words, ANY_TIME) is not None for sample, _ in unexplained)
     right = len(samples) - len(unexplained)
     is_sound = right >= CLEAR_MAJORITY * (right + wrong) and (not carriers or 2 * right > len(samples))
     return convention if is_sound else Convention(context.language)

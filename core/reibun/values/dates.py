@@ -24,7 +24,7 @@ def read_date(words: Words, context: Context) -> Reading | None:
     if reading := _on_calendar(words, context):
         return reading
     if step := read_step(words, context.language):
-        day = moment_after(context.now, step).date()
+        day = moment_after(context.now(), step).date()
         return Reading([Period(day, day)], True, direction_of(nominal_seconds(step)))
     return next(_stepped_from_date(words, context), None)
 
@@ -33,10 +33,10 @@ def read_datetime(words: Words, context: Context) -> Reading | None:
     """A moment, or only a date where no time is said."""
     step = read_step(words, context.language)
     if step and step.seconds:
-        return Reading([moment_after(context.now, step)], True, direction_of(step.seconds))
+        return Reading([moment_after(context.now(), step)], True, direction_of(step.seconds))
     is_year = len(words) == 1 and words[0].startswith(("19", "20")) and len(words[0]) == 4
     if not is_year and (reading := read_time(words, context)):
-        return Reading([context.now], True) if reading.is_relative else _nearest_moments(words, context)
+        return Reading([context.now()], True) if reading.is_relative else _nearest_moments(words, context)
     return read_date(words, context) or next(_dates_with_times(words, context), None)
 
 
@@ -48,7 +48,7 @@ def _dates_with_times(words: Words, context: Context) -> Iterator[Reading]:
             parts = [word for t in terms if t.role is Role.DAY_PART for word in day_words[t.first : t.last]]
             times = times_on_clock((*time_words, *parts), context)
             days = [period.first for period in _periods(reading) if period.first == period.last]
-            if moments := [datetime.combine(day, at, context.now.tzinfo) for day in days for at in times]:
+            if moments := [datetime.combine(day, at, context.zone) for day in days for at in times]:
                 yield reading._replace(values=[*moments])
 
 
@@ -60,7 +60,7 @@ def _divisions(words: Words) -> Iterator[tuple[Words, Words]]:
 
 
 def _nearest_moments(words: Words, context: Context) -> Reading:
-    now, way = context.now, -1 if context.direction == "past" else 1
+    now, way = context.now(), -1 if context.direction == "past" else 1
     today = [datetime.combine(now.date(), at, now.tzinfo) for at in times_on_clock(words, context)]
     return Reading([at + timedelta(way) if (at - now) * way < timedelta(0) else at for at in today], True)
 
@@ -96,7 +96,7 @@ def _on_calendar(words: Words, context: Context) -> Reading | None:
 
 
 def _place(fields: Fields, context: Context) -> list[Period]:
-    today, said = context.now.date(), fields.keys()
+    today, said = context.today, fields.keys()
     if "days_ahead" in fields:
         day = today + timedelta(fields["days_ahead"])
         agrees = (

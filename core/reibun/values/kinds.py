@@ -13,7 +13,7 @@ from reibun.values.terms import roles_of, terms_of, vocabulary
 KINDS: tuple[Kind, ...] = ("number", "money", "duration", "time", "date", "datetime", "digits", "spelled")
 """The kinds that are inferred. Of two that fit as well, the earlier wins."""
 
-_TEMPORAL = ("time", "date", "datetime")
+TEMPORAL = ("time", "date", "datetime")
 _FALLBACKS: tuple[Kind, ...] = ("datetime", "duration")
 _READABLE_SHARE = 0.6
 _LEAST_SHARE = 0.15
@@ -56,7 +56,7 @@ def kinds_of(phrases: Sequence[Words], name: frozenset[str], context: Context) -
     count = len(readable[best])
     if count < _LEAST_SHARE * len(phrases) or count < _READABLE_SHARE * (count + len(others)):
         return []
-    if best not in _TEMPORAL:
+    if best not in TEMPORAL:
         return [best]
     return [best, *(kind for kind in _FALLBACKS if telling[kind] - readable[best])]
 

@@ -11,7 +11,7 @@ from reibun.values.quantities import read_money, read_number
 from reibun.values.readings import Context, Reading
 from reibun.values.strings import read_digits, read_spelled
 
-_LONGEST_PHRASE = 30
+LONGEST_PHRASE = 30
 """Tokens. Dates are sought in every way of cutting a phrase, and none is this long."""
 _LONGEST_STRING = 200
 
@@ -30,7 +30,7 @@ _READERS: dict[Kind, Callable[[Words, Context], Reading | None]] = {
 
 def read(words: Words, kind: Kind, context: Context) -> Reading | None:
     """None unless every word is accounted for: "the day before Christmas" is not Christmas."""
-    longest = _LONGEST_STRING if kind in ("digits", "spelled") else _LONGEST_PHRASE
+    longest = _LONGEST_STRING if kind in ("digits", "spelled") else LONGEST_PHRASE
     if kind == "text" or not 0 < len(words) <= longest:
         return None
     try:

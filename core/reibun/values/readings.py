@@ -1,6 +1,5 @@
 """What readers are given and what they find."""
 
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import Literal, NamedTuple
 
@@ -45,16 +44,30 @@ class Reading(NamedTuple):
     """Where the phrase itself points, as "yesterday" does."""
 
 
-@dataclass(frozen=True, slots=True)
 class Context:
-    """What a phrase is read against."""
+    """What a phrase is read against.
 
-    language: Language
-    now: datetime
-    """In the speaker's time zone."""
-    direction: Direction | None = None
-    usual_hours: tuple[float, ...] = ()
-    """The times of day that the label's examples name. They say which seven "at seven" is likelier to be."""
+    `now` is in the speaker's time zone. `usual_hours` are the times of day that the label's examples name:
+    they say which seven "at seven" is likelier to be.
+    """
+
+    __slots__ = ("_now", "direction", "language", "today", "told_time", "usual_hours", "zone")
+
+    def __init__(
+        self,
+        language: Language,
+        now: datetime,
+        direction: Direction | None = None,
+        usual_hours: tuple[float, ...] = (),
+    ) -> None:
+        self.language, self.direction, self.usual_hours = language, direction, usual_hours
+        self._now, self.today, self.zone = now, now.date(), now.tzinfo
+        self.told_time = False
+        """Whether a reader asked for more than the day. Otherwise what it found holds all day."""
+
+    def now(self) -> datetime:
+        self.told_time = True
+        return self._now
 
 
 def direction_of(offset: float) -> Direction | None:
