@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reibun.entities import EntityType
-    from reibun.errors import InvalidDataError, InvalidRequestError, ReibunError
+    from reibun.errors import InvalidDataError, InvalidRequestError, ReibunError, StaleBaseError
     from reibun.examples import Example
     from reibun.extractor import Extractor
     from reibun.requests import Request
@@ -27,6 +27,7 @@ __all__ = [
     "Result",
     "Settings",
     "Span",
+    "StaleBaseError",
     "Thesaurus",
 ]
 

@@ -1,12 +1,14 @@
 """Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from reibun.distance import WordDistance
+from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.matcher import align
-from reibun.fragment.model import Encode, Model
+from reibun.fragment.model import Model
 from reibun.nbest import best_of
 from reibun.phrases import PhraseBook
 from reibun.recall import completed, is_complete, stored_example, stored_match
@@ -27,15 +29,18 @@ class Engine:
         entities: Mapping[str, EntityType],
         thesaurus: Thesaurus | None,
         settings: Settings,
-        encode: Encode | None,
+        encoder: Encoder | None,
     ) -> None:
         self._examples, self._entities, self._settings = examples, entities, settings
         self.base_size = len(examples)
         in_order = [examples[key] for key in sorted(examples)]
         self._distance = WordDistance(thesaurus, settings)
         self._book = PhraseBook(in_order, entities, self._distance, settings)
-        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, encode)
+        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, encoder)
         self._whole: WholeExamples | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_whole": None}
 
     def answer(self, request: Request) -> Result:
         if request.nbest:

@@ -2,7 +2,8 @@
 
 ReibunError
 ├── InvalidDataError      examples, entity lists, a thesaurus or settings are faulty
-└── InvalidRequestError   an extraction request can't be answered as it stands
+├── InvalidRequestError   an extraction request can't be answered as it stands
+└── StaleBaseError        a saved extractor can't be loaded, and has to be built again
 """
 
 from collections.abc import Iterable
@@ -44,6 +45,13 @@ class InvalidDataError(ReibunError, ValueError):
 
 class InvalidRequestError(ReibunError, ValueError):
     """A request is faulty or past a limit."""
+
+
+class StaleBaseError(ReibunError):
+    """A saved extractor is damaged, or was written by other code or with another encoder."""
+
+    def __str__(self) -> str:
+        return f"The file {self.args[0]}. Build the extractor from its examples, and save it again."
 
 
 def faults_of(error: ValidationError, line: int | None = None) -> list[Fault]:

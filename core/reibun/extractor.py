@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from reibun.encoder import encoder_for
+from reibun.encoder import Encoder, encoder_for
 from reibun.engine import Engine
 from reibun.entities import EntityType, EntityTypeLike, as_entities
 from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
@@ -18,6 +18,7 @@ from reibun.examples import Example, ExampleLike, as_example, settle
 from reibun.fields import Method
 from reibun.requests import Hypothesis, Request
 from reibun.results import Result
+from reibun.saving import File, load_state, save_state
 from reibun.settings import Settings
 from reibun.thesaurus import Thesaurus
 
@@ -49,7 +50,7 @@ class Extractor:
         self._examples = settle(map(as_example, examples))
         self._entities = as_entities(entities or {})
         self._thesaurus = _as_thesaurus(thesaurus)
-        self._encode = None if encoder is None else encoder_for(str(encoder)).encode
+        self._encoder = _as_encoder(encoder)
         self._lock = threading.RLock()
         self._engine: Engine | None = None
         self.pending_edits = 0
@@ -84,6 +85,19 @@ class Extractor:
             language=language,
             encoder=encoder,
         )
+
+    @classmethod
+    def load(cls, file: File, *, encoder: _Path | None = None) -> Self:
+        """What `save` wrote, given the same encoder. Raises `StaleBaseError` if it has to be built again."""
+        extractor = cls.__new__(cls)
+        vars(extractor).update(load_state(file, _as_encoder(encoder)), _lock=threading.RLock())
+        return extractor
+
+    def save(self, file: File) -> None:
+        """Write the content, the base and the edits since, as a cache that only this version can load."""
+        with self._lock:
+            self._ready()
+            save_state({**vars(self), "_lock": None}, file, self.settings, self._encoder)
 
     @property
     def examples(self) -> Mapping[str, Example]:
@@ -213,7 +227,7 @@ class Extractor:
     def _ready(self) -> Engine:
         if self._engine is None:
             self._engine = Engine(
-                self._examples, self._entities, self._thesaurus, self.settings, self._encode
+                self._examples, self._entities, self._thesaurus, self.settings, self._encoder
             )
             self.pending_edits = 0
         return self._engine
@@ -233,6 +247,10 @@ class Extractor:
             self.pending_edits += engine is not None
             if self.is_small:
                 self._engine = None
+
+
+def _as_encoder(name: _Path | None) -> Encoder | None:
+    return None if name is None else encoder_for(str(name))
 
 
 def _as_thesaurus(given: Thesaurus | Sequence[Any] | Mapping[str, Any] | None) -> Thesaurus | None:

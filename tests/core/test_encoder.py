@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reibun import Extractor, InvalidDataError
+from reibun import Extractor, InvalidDataError, StaleBaseError
 from reibun.encoder import encoder_for
 from tests.core.bots import TABLES, TRIPS, many_trips
 from tests.markup import example, intents
@@ -46,3 +46,11 @@ def test_edits_show_with_an_encoder(encoder, examples):
 def test_a_folder_without_a_model_is_refused_with_advice(tmp_path):
     with pytest.raises(InvalidDataError, match="exported to ONNX"):
         Extractor(TRIPS, encoder=tmp_path)
+
+
+def test_a_saved_extractor_needs_the_encoder_that_it_was_built_with(encoder, tmp_path):
+    built, text = Extractor(TABLES, encoder=MODEL), "what time are you closing tonight"
+    built.save(tmp_path / "base")
+    assert Extractor.load(tmp_path / "base", encoder=MODEL).extract(text) == built.extract(text)
+    with pytest.raises(StaleBaseError, match="encoder"):
+        Extractor.load(tmp_path / "base")

@@ -1,7 +1,7 @@
 """Numbers for the labels, types and intents of a project, and the arrays that have a row for each."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.memory import LABEL, TYPE
 from reibun.fragment.words import grown
+from reibun.phrases import PhraseBook
 from reibun.phrases.labels import without_role
 
 SPARE_LABELS = 6
@@ -19,8 +20,8 @@ FIRST_INTENT = 2
 
 
 class Inventory:
-    def __init__(self, entity_of: Callable[[str], str], entities: Mapping[str, EntityType]) -> None:
-        self._entity_of, self._entities = entity_of, entities
+    def __init__(self, book: PhraseBook, entities: Mapping[str, EntityType]) -> None:
+        self._book, self._entities = book, entities
         self.label_names = [""] * SPARE_LABELS
         self.label_numbers: dict[str, int] = {}
         self.type_names = ["", ""]
@@ -70,7 +71,7 @@ class Inventory:
         )
         self.has_intents = bool(present[FIRST_INTENT:].any())
         for name, number in self.label_numbers.items():
-            label, entity = self.labels[number], self._entity_of(name)
+            label, entity = self.labels[number], self._book.entity_of(name)
             label["closed"] = entity in self._entities and self._entities[entity].closed
             label["standalone"] = self._partly_marked[number] > 0 and label["type"] not in marked_types
             if self._marked[number] or label["standalone"]:
@@ -87,7 +88,7 @@ class Inventory:
             self.label_numbers[name] = len(self.label_names)
             self.label_names.append(name)
             self.labels = grown(self.labels, len(self.label_names))
-            self.labels["type"][-1] = self._type(self._entity_of(name))
+            self.labels["type"][-1] = self._type(self._book.entity_of(name))
         return self.label_numbers[name]
 
     def _type(self, entity: str) -> int:

@@ -5,9 +5,11 @@ An edit changes the counts, and the vote by one step. Word statistics and correc
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.bags import bag_members, lending_between, phrases_by_type, sample_lessons
@@ -36,9 +38,6 @@ from reibun.speech import cue_finder_for
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import Words
 
-Encode = Callable[[Sequence[str]], Floats]
-"""From texts to a row of numbers for each."""
-
 _COUNTED_AT_ONCE = 256
 _WITH_LISTS_ONE_IN = 8
 
@@ -51,14 +50,14 @@ class Model:
         book: PhraseBook,
         thesaurus: Thesaurus,
         settings: Settings,
-        encode: Encode | None,
+        encoder: Encoder | None,
     ) -> None:
         """`examples` come in the order of their ids. `entities` and `book` are kept current by the caller."""
-        self.entities, self.book, self.encode = entities, book, encode
+        self.entities, self.book, self._encoder = entities, book, encoder
         self._language = settings.base_language
         self.finder = cue_finder_for(self._language)
         self.vocabulary = Vocabulary(self._language)
-        self.inventory = Inventory(book.entity_of, entities)
+        self.inventory = Inventory(book, entities)
         self.inventory.count(examples, 1)
         self.lessons = {example.id: self._lesson_of(example) for example in examples}
         self._table = Table()
@@ -88,6 +87,14 @@ class Model:
         for lesson in lessons:
             self.habits.count(lesson, 1)
         self.set_thesaurus(thesaurus)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_arrays": None, "_piece_index": None}
+
+    @property
+    def encode(self) -> Callable[[Sequence[str]], Floats] | None:
+        """From texts to a row of numbers for each."""
+        return self._encoder.encode if self._encoder else None
 
     def arrays(self) -> Arrays:
         if self._arrays is None or self._arrays.words is not self.vocabulary.arrays:
