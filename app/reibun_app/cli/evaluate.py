@@ -16,17 +16,13 @@ _CONFUSIONS_SHOWN = 10
 _MEASURES = ("spans", "features", "intents", "sentences")
 
 
+@options.with_project_options
 def evaluate(
-    examples: options.Examples,
+    given: options.ProjectOptions,
     test: Annotated[Path | None, Option(help="Annotated utterances to test on.")] = None,
     folds: Annotated[
         int | None, Option(min=2, help="Cross-validate the examples in this many parts.")
     ] = None,
-    entities: options.Entities = None,
-    thesaurus: options.Thesaurus = None,
-    language: options.Language = None,
-    method: options.Method = None,
-    encoder: options.Encoder = None,
     as_json: options.Json = False,
     errors: Annotated[bool, Option("--errors", help="List each example that came out wrong.")] = False,
     html: Annotated[Path | None, Option(help="Also write a report with plots to this file.")] = None,
@@ -38,36 +34,15 @@ def evaluate(
             "The measures are spans, features, intents and sentences (the default).",
         ),
     ] = None,
-    timezone: options.Timezone = None,
-    deletion: options.Deletion = None,
-    insertion: options.Insertion = None,
-    unknown_distance: options.UnknownDistance = None,
-    threshold: options.Threshold = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
 ) -> None:
     """Measure accuracy on a test set, or by cross-validation."""
     if (test is None) == (folds is None):
         raise BadParameter("Give either --test FILE or --folds N.")
-    floors = [_floor(given) for given in fail_under or ()]
+    floors = list(map(_floor, fail_under or ()))
     if html:
-        check_output(html, [examples, test, entities, thesaurus])
-    project = read_project(
-        examples,
-        entities,
-        thesaurus,
-        format=format,
-        encoding=encoding,
-        encoder=encoder,
-        language=language,
-        method=method,
-        timezone=timezone,
-        deletion=deletion,
-        insertion=insertion,
-        unknown_distance=unknown_distance,
-        threshold=threshold,
-    )
-    report = _on_test_set(project, test, encoding) if test else _on_folds(project, folds or 0)
+        check_output(html, [given.examples, test, given.entities, given.thesaurus])
+    project = read_project(**vars(given))
+    report = _on_test_set(project, test, given.encoding) if test else _on_folds(project, folds or 0)
     if not report.sentences.scored:
         raise InvalidDataError("No example has `intents` or `spans`, so there is nothing to score.")
     if as_json:
@@ -77,7 +52,7 @@ def evaluate(
     if html:
         from reibun.evaluation.page import to_html
 
-        html.write_text(to_html(report, title=(test or examples).name), encoding="utf-8")
+        html.write_text(to_html(report, title=(test or given.examples).name), encoding="utf-8")
     _enforce(floors, report)
 
 

@@ -8,35 +8,24 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from reibun.requests import Request
-from reibun_app.cli import options
 from reibun_app.cli.files import naming, read_project
+from reibun_app.cli.options import ProjectOptions, with_project_options
 from reibun_app.cli.terminal import emit, progress_bar, say_notes
 
 
+@with_project_options
 def extract(
-    examples: options.Examples,
+    given: ProjectOptions,
     text: Annotated[str | None, Argument(help="The utterance.")] = None,
     input: Annotated[
         Path | None, Option(help="Requests as JSONL, or utterances as .txt or .csv. - is standard input.")
     ] = None,
-    entities: options.Entities = None,
-    thesaurus: options.Thesaurus = None,
-    language: options.Language = None,
-    method: options.Method = None,
-    encoder: options.Encoder = None,
     expected: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="A label or intent that was just asked for. Repeatable."),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Add the examples used and the alignment.")] = False,
     now: Annotated[str | None, Option(metavar="ISO8601", help="What 'tomorrow' is counted from.")] = None,
-    timezone: options.Timezone = None,
-    deletion: options.Deletion = None,
-    insertion: options.Insertion = None,
-    unknown_distance: options.UnknownDistance = None,
-    threshold: options.Threshold = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
 ) -> None:
     """Extract intents and features, and print one JSON result a line."""
     if (text is None) == (input is None):
@@ -45,22 +34,8 @@ def extract(
     requests = [Request.model_validate({"text": text, **shared})] if input is None else []
     if input is not None:
         with naming(input):
-            requests = _read_requests(input, encoding, shared)
-    extractor = read_project(
-        examples,
-        entities,
-        thesaurus,
-        format=format,
-        encoding=encoding,
-        encoder=encoder,
-        language=language,
-        method=method,
-        timezone=timezone,
-        deletion=deletion,
-        insertion=insertion,
-        unknown_distance=unknown_distance,
-        threshold=threshold,
-    ).extractor()
+            requests = _read_requests(input, given.encoding, shared)
+    extractor = read_project(**vars(given)).extractor()
     for request in _with_progress(requests):
         emit(extractor.answer(request).to_json() + b"\n")
 

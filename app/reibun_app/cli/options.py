@@ -1,11 +1,15 @@
 """Options that several commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from reibun.fields import Method as MethodName
+from reibun.fields import Method
 from reibun.settings import Settings
 
 
@@ -24,15 +28,45 @@ Format = Annotated[
     Option(metavar="NAME", help="The format of the examples, where it can't be told from the file."),
 ]
 Encoding = Annotated[str, Option(metavar="NAME", help="The encoding of the files, such as cp1252 or cp932.")]
-Encoder = Annotated[str | None, Option(metavar="NAME", help="A sentence encoder, to help choose the intent.")]
 Language = Annotated[
     str | None, Option(metavar="TAG", help="Such as en, de-CH or ja. [default: what the file says, or en]")
 ]
-Method = Annotated[MethodName | None, _setting("method")]
-Timezone = Annotated[str | None, _setting("timezone", metavar="NAME")]
-Deletion = Annotated[float | None, _setting("deletion")]
-Insertion = Annotated[float | None, _setting("insertion")]
-UnknownDistance = Annotated[float | None, _setting("unknown_distance")]
-Threshold = Annotated[float | None, _setting("threshold")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Out = Annotated[Path | None, Option("--out", "-o", help="The file to write. [default: standard output]")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProjectOptions:
+    """All that says how to answer. The names are those of `read_project`'s arguments."""
+
+    examples: Examples
+    entities: Entities = None
+    thesaurus: Thesaurus = None
+    language: Language = None
+    method: Annotated[Method | None, _setting("method")] = None
+    encoder: Annotated[
+        str | None, Option(metavar="NAME", help="A sentence encoder, to help choose the intent.")
+    ] = None
+    timezone: Annotated[str | None, _setting("timezone", metavar="NAME")] = None
+    deletion: Annotated[float | None, _setting("deletion")] = None
+    insertion: Annotated[float | None, _setting("insertion")] = None
+    unknown_distance: Annotated[float | None, _setting("unknown_distance")] = None
+    threshold: Annotated[float | None, _setting("threshold")] = None
+    format: Format = None
+    encoding: Encoding = "utf-8"
+
+
+def with_project_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of `ProjectOptions` in place of a command's first parameter."""
+    shared = inspect.signature(ProjectOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+    examples, *others = shared.values()
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (examples, *own, *others)]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(ProjectOptions(**{name: given.pop(name) for name in shared}), **given)
+
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
