@@ -1,6 +1,7 @@
 """`kill -9` during writes and uploads: `python -m benchmarks.crashes [--postgres] [--rounds 50]`.
 
-In each round, a client of every kind writes without pause until the server is killed at a random moment.
+In each round, a client of every kind writes without pause until the server is killed, at a random moment
+after each has had some writes acknowledged.
 The next server must hold every write that was acknowledged, and all or nothing of each that was cut off.
 With `--postgres`, it starts a Postgres of its own, which crashes with the server in every fifth round.
 """
@@ -10,6 +11,7 @@ import json
 import random
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +27,8 @@ from tests.operations.postgres import own_postgres
 
 _UPLOAD_SIZE = 600
 _CORPUS_SIZE = 5_000
-_SECONDS_TO_LIVE = (0.05, 1.5)
+_SECONDS_TO_LIVE = (0.0, 1.0)
+_FEWEST_WRITES = 2
 _DATABASE_CRASHES_EVERY = 5
 
 
@@ -36,6 +39,7 @@ class Writer:
 
     def __init__(self) -> None:
         self.stored = 0
+        self.under_way = threading.Event()
 
     def write(self, client: httpx.Client, number: int) -> httpx.Response:
         raise NotImplementedError
@@ -49,10 +53,14 @@ class Writer:
     def write_until_cut_off(self, client: httpx.Client) -> int:
         """The number of writes that were acknowledged."""
         before = self.stored
-        with suppress(httpx.TransportError):
+        with ExitStack() as stack, suppress(httpx.TransportError):
+            # Nobody is to wait for a writer that has failed.
+            stack.callback(self.under_way.set)
             while True:
                 self.write(client, self.stored + 1).raise_for_status()
                 self.stored += 1
+                if self.stored - before >= _FEWEST_WRITES:
+                    self.under_way.set()
         return self.stored - before
 
     def check(self, client: httpx.Client) -> bool:
@@ -139,12 +147,15 @@ def crash(
         for number in range(1, rounds + 1):
             with ThreadPoolExecutor(len(writers)) as threads:
                 running = [threads.submit(writer.write_until_cut_off, client) for writer in writers]
+                for writer in writers:
+                    writer.under_way.wait()
                 time.sleep(chance.uniform(*_SECONDS_TO_LIVE))
                 server.kill()
             serving.close()
             after_kill(number)
             server, client = serving.enter_context(forked_server(db))
             for writer, writing in zip(writers, running, strict=True):
+                writer.under_way.clear()
                 counts[writer.name]["acknowledged"] += writing.result()
                 counts[writer.name]["whole" if writer.check(client) else "absent"] += 1
     return counts

@@ -44,7 +44,7 @@ def add(client, text):
 
 def test_a_killed_server_has_lost_no_write_and_applied_none_by_half(db_url):
     counts = crash(db_url, rounds=2)
-    assert sum(count["acknowledged"] for count in counts.values()) > 0
+    assert min(count["acknowledged"] for count in counts.values()) >= 4
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
