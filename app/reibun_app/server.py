@@ -15,7 +15,7 @@ from uvicorn.supervisors.multiprocess import Multiprocess
 
 from reibun.encoder import encoder_for
 from reibun.warmup import warm_up
-from reibun_app import metrics
+from reibun_app import memory, metrics
 from reibun_app.api.app import create_app
 from reibun_app.config import Config, is_loopback
 from reibun_app.errors import StartupError
@@ -108,6 +108,7 @@ def _greeting(config: Config, port: int, database: str, *, demo: bool) -> str:
 def _worker_app(config: Config) -> FastAPI:
     # The event loop waits this long for the interpreter each time that a build or a batch has it.
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    memory.keep_level()
     warm_up(logging.getLogger(__name__).info)
     app = create_app(config)
     # The libraries' objects last as long as the process, and would lengthen every full collection.

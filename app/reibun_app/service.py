@@ -22,6 +22,7 @@ from reibun_app.storage.database import Database
 from reibun_app.storage.migrate import migrate
 from reibun_app.storage.projects import ANYONE, Writer
 from reibun_app.storage.versions import Draft, Snapshot
+from reibun_app.uploads import Uploads
 
 Lane = LiveProject | Understudy
 """What answers a request, one at a time."""
@@ -41,6 +42,7 @@ class Service:
         self.database = Database(config.db)
         self.keyring = Keyring(config)
         self.metrics = Metrics()
+        self.uploads = Uploads(config)
         self.replica = Replica(self.database, config, self.keyring, self.metrics)
         self._collector = Collector(self.database)
         # Apart from the routes' own threads, all of which may be waiting for the database.

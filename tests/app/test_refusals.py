@@ -2,15 +2,29 @@
 
 import json
 import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
+from reibun import formats
 from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.errors import StartupError
 from reibun_app.logs import DiscreetFormatter
-from tests.app.harness import FLIGHTS, PROJECT, extract, operations, refusal, serving, stored_texts, upload
+from tests.app.harness import (
+    FLIGHTS,
+    PROJECT,
+    eventually,
+    extract,
+    operations,
+    refusal,
+    serving,
+    stored_texts,
+    upload,
+)
 
 DOCS = Path(__file__).parents[2] / "docs"
 AWKWARD_JSON = [
@@ -99,7 +113,10 @@ def test_mistakes_get_problem_documents_that_name_them(sqlite_url):
         assert "GET /extract" in refusal(client.get("/extract"), 405)
         assert "Invalid JSON" in refusal(client.post("/extract", content="{"), 422)
         assert "txet" in refusal(client.post("/extract", json={"txet": "a"}), 422)
-        assert "limit" in refusal(client.get(f"{PROJECT}/examples?limit=5000"), 422)
+        assert "limit: This may be at most 1,000." in refusal(
+            client.get(f"{PROJECT}/examples?limit=5000"), 422
+        )
+        assert "200 levels" in refusal(client.post("/extract", content="[" * 3000), 422)
         assert "no body" in refusal(client.put(f"{PROJECT}/entities"), 422)
         assert "-F file=@" in refusal(client.post(f"{PROJECT}/import", content='{"text": "a"}'), 422)
         broken = {"content-type": "multipart/form-data; boundary=x"}
@@ -115,6 +132,45 @@ def test_bodies_and_uploads_have_limits_of_their_own(sqlite_url):
         refusal(client.post(f"{PROJECT}/examples", content=iter([line(0.7)] * 2)), 413)
         assert "REIBUN_MAX_UPLOAD_MB" in refusal(upload(client, line(2.5)), 413)
         assert upload(client, line(1.5)).status_code == 200
+
+
+def test_large_uploads_take_turns_beside_small_ones_and_only_so_many_wait(sqlite_url, monkeypatch):
+    def held_if_large(data, **options):
+        if len(data) > MEBIBYTE:
+            reading.append(data)
+            may_end.wait()
+        return read(data, **options)
+
+    def send_large(count):
+        sent = pool.submit(upload, client, b'{"text": "a"}' + b" " * MEBIBYTE)
+        eventually(lambda: reading and client.app.state.service.uploads._count == count)
+        return sent
+
+    read, reading, may_end = formats.read, [], threading.Event()
+    monkeypatch.setattr(formats, "read", held_if_large)
+    with serving(sqlite_url, max_body_mb=1, max_uploads=3) as client, ThreadPoolExecutor(3) as pool:
+        try:
+            large = [send_large(1), send_large(2)]
+            assert upload(client, FLIGHTS).status_code == 200
+            large.append(send_large(3))
+            assert "REIBUN_MAX_UPLOADS" in refusal(upload(client, FLIGHTS), 429)
+            refusal(client.put(f"{PROJECT}/corpora/calls", json={"utterances": ["a"]}), 429)
+            assert len(reading) == 1
+        finally:
+            may_end.set()
+        assert [each.result().status_code for each in large] == [200] * 3
+        assert upload(client, FLIGHTS).status_code == 200
+
+
+def test_a_failure_in_extraction_is_a_problem_document_with_the_requests_id(sqlite_url, monkeypatch):
+    monkeypatch.setattr("reibun_app.service.lane_for", None)
+    with serving(sqlite_url) as client:
+        with pytest.raises(TypeError):
+            extract(client, "a")
+        lenient = TestClient(client.app, base_url="http://localhost", raise_server_exceptions=False)
+        response = lenient.post("/extract", json={"text": "a"}, headers={"x-request-id": "call-7"})
+    assert "Its log says where" in refusal(response, 500)
+    assert response.headers["x-request-id"] == "call-7"
 
 
 def test_a_large_faulty_body_is_refused_at_its_first_fault(sqlite_url):
@@ -134,6 +190,8 @@ def test_a_request_may_bring_only_so_much(sqlite_url):
             ({"text": "a", "allowed_intents": ["a"] * 250_000}, 413, "200,000 values"),
             ({"nbest": [{"text": "a" * 4000}] * 4}, 422, "15,000 characters"),
             ({"text": "a", "entities": patterns}, 422, "100 patterns"),
+            ({"text": "a" * 5001}, 422, "text: This may have at most 5,000 characters. Shorten it"),
+            ({"nbest": [{"text": "a"}] * 51}, 422, "nbest: This may have at most 50 items. Leave"),
         ]:
             assert limit in refusal(client.post("/extract", json=body), status)
 

@@ -1,12 +1,13 @@
 """The ASGI application."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from reibun_app.api import (
     assessment,
@@ -29,6 +30,7 @@ from reibun_app.api import (
 )
 from reibun_app.api.guard import PROBES, Guard
 from reibun_app.api.observer import Observer
+from reibun_app.api.shortcut import Shortcut
 from reibun_app.config import Config
 from reibun_app.service import Service
 from reibun_app.studio import routes as studio
@@ -57,6 +59,19 @@ _ROUTERS = (
 
 
 class _App(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Our layers go around all of FastAPI's, which extraction then skips."""
+        service: Service = self.state.service
+        framework = super().build_middleware_stack()
+        guarded = Guard(Shortcut(framework, extraction.router), service.keyring)
+        observed = Observer(rasa.TokenAsBearer(guarded), service)
+
+        def enter(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+            scope["service"] = service
+            return (observed if scope["type"] == "http" else framework)(scope, receive, send)
+
+        return enter
+
     def openapi(self) -> dict[str, Any]:
         if self.openapi_schema is not None:
             return self.openapi_schema
@@ -81,10 +96,7 @@ def create_app(config: Config) -> FastAPI:
         # Its records of errors would hold what users said.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.service = service = Service(config)
-    app.add_middleware(Guard, keyring=service.keyring)
-    app.add_middleware(rasa.TokenAsBearer)
-    app.add_middleware(Observer, service=service)
+    app.state.service = Service(config)
     problems.install(app)
     for router in _ROUTERS:
         app.include_router(router)

@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -14,8 +15,9 @@ from reibun.fields import Name, Text, storable
 from reibun.formats.corpus import CORPUS_FORMATS, Utterance, read_corpus
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.tokens import words_of
+from reibun_app.api.bodies import spooled
 from reibun_app.api.problems import NO_FILE, unspooled
-from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, limited
+from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter, uploading
 from reibun_app.api.shapes import Erase, Page, Paging
 from reibun_app.api.validation import validated
 from reibun_app.storage import corpora, erasure
@@ -114,23 +116,25 @@ async def put_corpus(
     """Store unlabelled utterances, in place of any corpus of this name."""
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     format = format or _FORMAT_OF_MEDIA_TYPE.get(media_type)
-    try:
-        data, file_name = await _read(limited(request, "max_upload_mb"), media_type)
-    except OSError as error:
-        raise unspooled(error) from error
 
-    def store() -> int:
-        if format or file_name is not None:
-            utterances = read_corpus(data, name=file_name or "", format=format, encoding=encoding)
-        elif not data.lstrip(BOM_UTF8).lstrip().startswith(b"{"):
+    def read(file: UploadFile) -> list[Utterance]:
+        data = file.file.read()
+        if format or file.filename is not None:
+            return read_corpus(data, name=file.filename or "", format=format, encoding=encoding)
+        if not data.lstrip(BOM_UTF8).lstrip().startswith(b"{"):
             raise InvalidDataError('Send {"utterances": [...]}, or a file as `curl -F file=@calls.txt` does.')
-        else:
-            utterances = utterances_of(validated(_UPLOAD, data, service.config).utterances)
-        with service.locking(project) as snapshot:
-            response.status_code = 200 if name in corpora.named(snapshot) else 201
-            return corpora.put(snapshot, name, utterances).size
+        return utterances_of(validated(_UPLOAD, data, service.config).utterances)
 
-    return CorpusSummary(name=name, utterances=await run_in_threadpool(store))
+    def store(file: UploadFile) -> int:
+        with closing(file.file), service.uploads.turn_of(file.file):
+            utterances = read(file)
+            with service.locking(project) as snapshot:
+                response.status_code = 200 if name in corpora.named(snapshot) else 201
+                return corpora.put(snapshot, name, utterances).size
+
+    with uploading(request) as limited:
+        size = await run_in_threadpool(store, await _received(limited, media_type))
+    return CorpusSummary(name=name, utterances=size)
 
 
 @router.get("/{name}")
@@ -155,12 +159,14 @@ def delete_corpus(
             corpora.remove(snapshot, name)
 
 
-async def _read(request: Request, media_type: str) -> tuple[bytes, str | None]:
-    """The body, or the file of a form with its name."""
-    if media_type != "multipart/form-data":
-        return await request.body(), None
-    async with request.form() as form:
-        file = form.get("file")
-        if not isinstance(file, UploadFile):
-            raise InvalidDataError(NO_FILE)
-        return await file.read(), file.filename or ""
+async def _received(request: Request, media_type: str) -> UploadFile:
+    """The body, or the file of a form."""
+    try:
+        if media_type != "multipart/form-data":
+            return await spooled(request)
+        file = (await request.form()).get("file")
+    except OSError as error:
+        raise unspooled(error) from error
+    if not isinstance(file, UploadFile):
+        raise InvalidDataError(NO_FILE)
+    return file

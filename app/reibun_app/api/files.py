@@ -52,14 +52,17 @@ def import_file(
     """Store all of a file or, if it has any fault, none of it."""
     with service.reading(project) as snapshot:
         settings = projects.load_settings(snapshot)
-    dataset = formats.read(
-        file.file.read(), name=file.filename or "", format=format, encoding=encoding, language=language
-    )
-    with service.writing(project, "import", writer, dry_run=dry_run) as draft:
-        changes = datasets.save(draft, dataset, replace=mode == "replace")
-    notes = dataset.notes + _language_notes(dataset, settings)
+    with service.uploads.turn_of(file.file):
+        dataset = formats.read(
+            file.file.read(), name=file.filename or "", format=format, encoding=encoding, language=language
+        )
+        notes, read_as = dataset.notes + _language_notes(dataset, settings), dataset.format
+        with service.writing(project, "import", writer, dry_run=dry_run) as draft:
+            changes = datasets.save(draft, dataset, replace=mode == "replace")
+            # The block ends with a build, which reads the examples anew.
+            del dataset
     return ImportReport(
-        revision=draft.revision, dry_run=dry_run, format=dataset.format, changes=changes, notes=notes
+        revision=draft.revision, dry_run=dry_run, format=read_as, changes=changes, notes=notes
     )
 
 

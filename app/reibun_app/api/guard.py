@@ -29,7 +29,7 @@ class Guard:
         self._keyring = keyring
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = await self._check(scope) if scope["type"] == "http" else None
+        refusal = await self._check(scope)
         await (refusal or self._app)(scope, receive, send)
 
     async def _check(self, scope: Scope) -> Response | None:

@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 import time
+from collections.abc import Awaitable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -27,8 +28,6 @@ class Observer:
         self._prefix, self._numbers = secrets.token_hex(6).encode(), itertools.count(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
         began, status = time.perf_counter(), 500
         own_id = dict(scope["headers"]).get(b"x-request-id")
         if own_id is None or not _USABLE_ID.fullmatch(own_id):
@@ -36,12 +35,12 @@ class Observer:
         # It stays set, for the server's own record of an exception. Each request is a task of its own.
         request_id.set(own_id.decode())
 
-        async def send_with_id(message: Message) -> None:
+        def send_with_id(message: Message) -> Awaitable[None]:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", own_id)]
-            await send(message)
+            return send(message)
 
         try:
             return await self._app(scope, receive, send_with_id)

@@ -35,7 +35,7 @@ def check_for(path: str) -> Callable[[Request], Awaitable[None]]:
 
 async def _project_of(request: Request, path: str) -> str | None:
     if _OF_ONE_JOB.fullmatch(path):
-        return await run_in_threadpool(_project_of_job, request.app.state.service, request.path_params["id"])
+        return await run_in_threadpool(_project_of_job, request.scope["service"], request.path_params["id"])
     return DEFAULT_PROJECT if path == "/model/parse" else request.path_params.get("project")
 
 

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from reibun.errors import Fault, InvalidDataError, InvalidRequestError
+from reibun.limits import message_of
 from reibun_app.errors import (
     ConflictError,
     ForbiddenError,
@@ -21,7 +22,6 @@ from reibun_app.errors import (
     TooManyError,
     UnavailableError,
 )
-from reibun_app.logs import request_id
 
 MEDIA_TYPE = "application/problem+json"
 NO_FILE = "Send the file as the multipart field `file`, as `curl -F file=@examples.jsonl` does."
@@ -70,7 +70,7 @@ def unspooled(error: OSError) -> UnavailableError:
 
 def install(app: FastAPI) -> None:
     for kind in (*_STATUSES, InvalidDataError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _respond)
+        app.add_exception_handler(kind, respond)
 
 
 def describe(document: dict[str, Any]) -> None:
@@ -88,7 +88,7 @@ def describe(document: dict[str, Any]) -> None:
             operation["responses"]["503"] = {"description": "Try again later.", "content": content}
 
 
-async def _respond(request: Request, error: Exception) -> Response:
+async def respond(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = InvalidDataError(map(_parameter_fault, error.errors()))
     if isinstance(error, InvalidDataError):
@@ -105,17 +105,13 @@ def problem_of(error: Exception) -> Response:
         if isinstance(error, kind):
             wait = {"Retry-After": str(math.ceil(getattr(error, "retry_after", 1)))}
             return problem(status, str(error), headers=wait if status in (429, 503) else None)
-    # This response is sent from outside the middleware that adds the id to the others.
-    headers = {"X-Request-Id": request_id.get() or ""}
-    return problem(
-        500, "Reibun failed on this request. Its log says where: please report that.", None, headers
-    )
+    return problem(500, "Reibun failed on this request. Its log says where: please report that.")
 
 
 def _parameter_fault(found: Mapping[str, Any]) -> Fault:
     if tuple(found["loc"]) == ("body", "file"):
         return Fault(NO_FILE)
-    return Fault(f"{found['loc'][-1]}: {found['msg'].removeprefix('Value error, ')}")
+    return Fault(f"{found['loc'][-1]}: {message_of(found)}")
 
 
 def _detail_of(request: Request, error: HTTPException) -> str:

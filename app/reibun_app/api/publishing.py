@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from reibun import formats
 from reibun.errors import Fault, InvalidDataError
+from reibun.examples import Example
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun_app.api.routing import ProjectInPath, RevisionNumber, Route, ShortText, TheCaller, TheService
 from reibun_app.api.shapes import Page, Paging, Written
@@ -108,15 +109,22 @@ def put_tests(
     encoding: Annotated[ShortText, Query(description="Such as cp1252, cp932 or utf-16.")] = DEFAULT_ENCODING,
 ) -> StoredTests:
     """Store a file's examples as the test set, in place of any."""
-    dataset = formats.read(
-        file.file.read(),
-        name=file.filename or "",
-        format=format,
-        encoding=encoding,
-        kind="examples",
-        keep_repeats=True,
-    )
-    tests = dataset.examples
+    with service.uploads.turn_of(file.file):
+        dataset = formats.read(
+            file.file.read(),
+            name=file.filename or "",
+            format=format,
+            encoding=encoding,
+            kind="examples",
+            keep_repeats=True,
+        )
+        _check_tests(dataset.examples)
+        with service.locking(project) as snapshot:
+            test_sets.put(snapshot, dataset.examples)
+    return StoredTests(total=len(dataset.examples), notes=dataset.notes)
+
+
+def _check_tests(tests: list[Example]) -> None:
     if len(tests) > test_sets.MAX_TESTS:
         raise TooLargeError(
             f"A test set may have {test_sets.MAX_TESTS:,} examples, not {len(tests):,}. Take a sample."
@@ -125,9 +133,6 @@ def put_tests(
         raise InvalidDataError(
             Fault(f"{test.text!r} has no `intents` and no `spans`, so it could never fail.") for test in bare
         )
-    with service.locking(project) as snapshot:
-        test_sets.put(snapshot, tests)
-    return StoredTests(total=len(tests), notes=dataset.notes)
 
 
 @router.delete("/tests", status_code=204)

@@ -82,8 +82,7 @@ class TokenAsBearer:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_parse = scope["type"] == "http" and _PATHS.fullmatch(scope["path"])
-        if not is_parse or b"authorization" in dict(scope["headers"]):
+        if not _PATHS.fullmatch(scope["path"]) or b"authorization" in dict(scope["headers"]):
             return await self._app(scope, receive, send)
         first = await _start_of_body(receive)
         if token := _token_in(first.get("body", b""), scope["query_string"]):

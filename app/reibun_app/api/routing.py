@@ -1,22 +1,21 @@
 """How routes read their input: within limits, validated once, and off the event loop where it is large."""
 
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response, params
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, WithJsonSchema
-from starlette.exceptions import HTTPException
-from starlette.types import Message
 
 from reibun.errors import InvalidDataError
 from reibun.fields import storable
 from reibun.limits import MAX_NAME_LENGTH
 from reibun_app.access import Caller
+from reibun_app.api.bodies import Limited
 from reibun_app.api.permissions import check_for
 from reibun_app.api.validation import validated
-from reibun_app.config import MEBIBYTE, variable
 from reibun_app.errors import TooLargeError
 from reibun_app.service import Service
 from reibun_app.storage.projects import Writer
@@ -45,7 +44,7 @@ ProjectInPath = Annotated[ProjectName, Path(examples=["default"])]
 
 
 async def _service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
+    service: Service = request.scope["service"]
     return service
 
 
@@ -97,7 +96,8 @@ class Route(APIRoute):
             return handle
 
         async def handle_upload(request: Request) -> Response:
-            return await handle(limited(request, "max_upload_mb"))
+            with uploading(request) as limited:
+                return await handle(limited)
 
         if isinstance(self.body_field.field_info, params.Form):
             return handle_upload
@@ -114,10 +114,10 @@ class Route(APIRoute):
         adapter: TypeAdapter[Any] = TypeAdapter(declared.annotation or Any)
 
         async def read(request: Request) -> Any:
-            body = await limited(request, "max_body_mb").body()
+            service: Service = request.scope["service"]
+            body = await Limited(request, service.config, "max_body_mb").body()
             if not body and declared.is_required():
                 raise InvalidDataError("The request has no body. Send it as JSON.")
-            service: Service = request.app.state.service
             # Compiling a pattern may take far longer than reading it.
             if len(body) <= _QUICK_BODY_BYTES and b'"entities"' not in body:
                 return validated(adapter, body, service.config)
@@ -143,7 +143,7 @@ class DirectRoute(ExtractionRoute):
         read = self.body_reader()
 
         async def handle(request: Request) -> Response:
-            service, caller = request.app.state.service, request.scope["caller"]
+            service, caller = request.scope["service"], request.scope["caller"]
             response: Response = await self.endpoint(await read(request), service, caller)
             return response
 
@@ -166,24 +166,10 @@ class _Validated(Request):
         return self._value
 
 
-def limited(request: Request, setting: str) -> Request:
-    """A request that refuses at once what is declared too large, and counts what isn't."""
-    mebibytes = getattr(request.app.state.service.config, setting)
-    declared = int(request.headers.get("content-length", 0))
-    received = 0
-
-    def check(size: int) -> None:
-        if size > mebibytes * MEBIBYTE:
-            advice = f"Send it in parts, or raise {variable(setting)}."
-            # FastAPI turns any other exception from the reading of a form into a 400.
-            raise HTTPException(413, f"The request is larger than {mebibytes} MiB. {advice}")
-
-    async def receive() -> Message:
-        nonlocal received
-        message = await request.receive()
-        received += len(message.get("body", b""))
-        check(received)
-        return message
-
-    check(declared)
-    return Request(request.scope, receive)
+@contextmanager
+def uploading(request: Request) -> Iterator[Request]:
+    """The request within the limits on an upload's size, and on their number."""
+    service: Service = request.scope["service"]
+    limited = Request(request.scope, Limited(request, service.config, "max_upload_mb"))
+    with service.uploads.admitting():
+        yield limited
