@@ -1,7 +1,7 @@
 """Finds the slips of a word that may be known words, without making a string of each.
 
-Known words set a few bits each in a sieve (a blocked Bloom filter). A kernel writes out a word's slips as code
-points and keeps those whose bits are set: all that are known, and once in a while another.
+Known words set a few bits each in a sieve (a blocked Bloom filter). A kernel writes out a word's slips as
+code points and keeps those whose bits are set: all that are known, and once in a while another.
 """
 
 from collections.abc import Collection

@@ -4,7 +4,7 @@ import functools
 import json
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import MAXYEAR, MINYEAR, datetime
 from zoneinfo import ZoneInfo
 
@@ -31,7 +31,7 @@ NamedLists = Mapping[str, PhraseList]
 
 
 Meaning = tuple[str, JsonValue, list[JsonValue] | None, Sequence[tuple[str, JsonValue]]]
-"""An entity type, a value, its alternatives and other features. A named tuple takes as long as a plain span."""
+"""An entity type, a value, its alternatives and other features. A plain tuple is far quicker to make."""
 
 
 @dataclass(slots=True)
@@ -99,16 +99,13 @@ class Meanings:
                 convention = self._convention_under(own_lists, self._lists)
         resolved = self._read(convention, said, said.replaced) if convention.forms else None
         is_partial_repair = said.replaced and resolved != self._read(convention, said, [])
-        if self._lists or self._has_values or (sense and sense.own):
-            known = None if is_partial_repair else self._known(said, sense, resolved)
-            if known:
-                return known
+        may_be_known = self._lists or self._has_values or (sense and sense.own)
+        if may_be_known and not is_partial_repair and (known := self._known(said, sense, resolved)):
+            return known
         if resolved:
             return _meaning(self.entity, resolved.values)
-        if own_lists or self._lists:
-            like = _listed_like(said, own_lists) or _patterned(said, {**self._lists, **own_lists})
-            if like := like or _listed_like(said, self._lists):
-                return like
+        if (own_lists or self._lists) and (like := self._like_listed(said)):
+            return like
         may_differ = self._has_values or self._is_closed
         if sense or not may_differ or any(phrases.sense(said.words) for phrases in self._stored[1:]):
             return self.entity, said.text, None, ()
@@ -124,6 +121,14 @@ class Meanings:
             if (sense := phrases.sense(said.words)) and sense.own:
                 return self._given(sense, resolved)
         return None
+
+    def _like_listed(self, said: _Said) -> Meaning | None:
+        own = said.own_lists
+        return (
+            _listed_like(said, own)
+            or _patterned(said, {**self._lists, **own})
+            or _listed_like(said, self._lists)
+        )
 
     def _given(self, sense: Sense, resolved: Resolved | None) -> Meaning | None:
         value = json.loads(sense.own[0][1])
@@ -195,7 +200,8 @@ class Meanings:
         senses = [pair for phrases in stored for pair in phrases.sample()]
         values = [(words, dict(sense.own + sense.features).get(label)) for words, sense in senses]
         samples = tuple((words, value) for words, value in values if value or not valued_only)
-        return _inferred(samples, self._distance.settings.language, self._name, kind, direction)
+        # A copy, so that the phrases that it keeps go when this does.
+        return replace(_inferred(samples, self._distance.settings.language, self._name, kind, direction))
 
 
 @functools.lru_cache(maxsize=1024)

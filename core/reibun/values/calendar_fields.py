@@ -1,5 +1,7 @@
 """What a phrase says of a date, before it is placed on the calendar."""
 
+from dataclasses import replace
+
 from reibun.values import language as units
 from reibun.values.language import Role
 from reibun.values.numerals import Term
@@ -16,6 +18,8 @@ _TERM_NAMES = {
     Role.COMING: "coming",
     Role.EDGE: "edge",
 }
+_LEADING = (Role.ERA, Role.NUMBER, Role.SHIFT, Role.COMING, Role.EDGE, Role.FIELD)
+"""The roles that may start a field of several terms."""
 _SHIFT_NAMES = {units.WEEK: "weeks_ahead", units.MONTH: "months_ahead", units.YEAR: "years_ahead"}
 
 Fields = dict[str, int]
@@ -36,7 +40,9 @@ def fields_of(terms: tuple[Term, ...], month_first: bool) -> list[Fields]:
             return []
         fields[name] = int(number)
         del row[:length]
-    is_cardinal = bool(loose) and all(term.role is Role.NUMBER or term.text == "," for term in loose)
+    if not loose:
+        return [fields] if fields else []
+    is_cardinal = all(term.role is Role.NUMBER or term.text == "," for term in loose)
     if is_cardinal and "month" not in fields and not fields.keys().isdisjoint(("weekday", "days_ahead")):
         return []  # The ten of "ten on Friday" is an hour.
     options = _loose_numbers(loose, month_first, has_month="month" in fields)
@@ -50,6 +56,8 @@ def _is_counted(row: list[Term]) -> bool:
 def _named(row: list[Term]) -> tuple[str | None, float, int]:
     """The field that the row starts with, its number and how many terms it takes."""
     term = row[0]
+    if len(row) == 1 or term.role not in _LEADING:
+        return _TERM_NAMES.get(term.role), term.number, 1
     match [term.role for term in row[:3]]:
         case [Role.ERA, Role.NUMBER, Role.FIELD]:
             return "year", term.number + row[1].number, 3
@@ -58,7 +66,7 @@ def _named(row: list[Term]) -> tuple[str | None, float, int]:
         case [Role.SHIFT | Role.COMING, Role.UNIT | Role.FIELD, *_]:
             return _SHIFT_NAMES.get(int(row[1].number)), term.number + (term.role is Role.COMING), 2
         case [Role.EDGE, Role.UNIT, *_]:
-            row[1:2] = [term._replace(role=Role.SHIFT, number=0), row[1]]
+            row[1:2] = [replace(term, role=Role.SHIFT, number=0), row[1]]
         case [Role.FIELD, Role.EDGE, *_]:
             return _SHIFT_NAMES.get(int(term.number)), 0, 1
     return _TERM_NAMES.get(term.role), term.number, 1
@@ -66,17 +74,21 @@ def _named(row: list[Term]) -> tuple[str | None, float, int]:
 
 def _with_spoken_year(row: list[Term]) -> list[Term]:
     """Make one number of "nineteen oh five" or 二〇二五."""
+    if len([term for term in row if term.role is Role.NUMBER and not term.text]) < 2:
+        return row
     for last in range(len(row), 1, -1):
         for first in range(last - 2, max(last - 5, -1), -1):
             run = row[first:last]
             if all(term.role is Role.NUMBER and not term.text for term in run):
                 digits = "".join(term.digits for term in run)
                 if int(digits) in _SPOKEN_YEARS:
-                    return [*row[:first], run[0]._replace(number=int(digits), text=digits), *row[last:]]
+                    return [*row[:first], replace(run[0], number=int(digits), text=digits), *row[last:]]
     return row
 
 
 def _loose_numbers(loose: list[Term], month_first: bool, has_month: bool) -> list[Fields]:
+    if len(loose) == 1 and loose[0].role is Role.NUMBER and len(loose[0].digits) <= 2:
+        return [{"day": int(loose[0].number)}]
     numbers = [term for term in loose if term.role is Role.NUMBER]
     years = [int(term.number) for term in numbers if len(term.digits) == 4]
     small = [int(term.number) for term in numbers if len(term.digits) <= 2]

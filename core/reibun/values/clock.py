@@ -1,5 +1,6 @@
 """Times of day."""
 
+import functools
 from datetime import time
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from reibun.values.durations import moment_after, read_step
 from reibun.values.language import HOUR, Language, Role
 from reibun.values.numerals import Term
 from reibun.values.readings import Context, Reading, direction_of
-from reibun.values.terms import roles_of, terms_of, without
+from reibun.values.terms import lexer_for, roles_of, terms_of, without
 
 _MIDDLE_OF_DAY = 12.9
 """Where nothing else says, 7 to 11 are in the morning and 12 to 6 after it."""
@@ -25,7 +26,8 @@ class _Dial(NamedTuple):
 def read_time(words: Words, context: Context) -> Reading | None:
     if times := times_on_clock(words, context):
         return Reading([*times])
-    if roles_of(terms_of(words, context.language, "clock")) == [Role.NOW]:
+    may_be_now = lexer_for(context.language, "clock").may_have(Role.NOW, words)
+    if may_be_now and roles_of(terms_of(words, context.language, "clock")) == [Role.NOW]:
         return Reading([context.now().time()], is_relative=True)
     step = read_step(words, context.language)
     if step is None or step.days or step.months:
@@ -35,29 +37,47 @@ def read_time(words: Words, context: Context) -> Reading | None:
 
 def times_on_clock(words: Words, context: Context) -> list[time]:
     """One time, or both where the half of the day isn't said."""
-    terms = terms_of(words, context.language, "clock")
-    if _is_length(words, context.language):
+    language = context.language
+    if not lexer_for(language, "clock").may_know(words):
         return []
-    day_parts = [term.number for term in terms if term.role is Role.DAY_PART]
-    is_range = sum(term.text.isdecimal() for term in terms) > 1  # "9-11", unlike "half-past 6"
-    marks = (":", ".", ",") if is_range else (":", ".", ",", "-")
-    terms = tuple(term for term in without(terms, Role.DAY_PART) if term.text not in marks)
-    dial = _counted_from_hour(terms, context.language)
-    if dial is None or dial.hour not in range(25):
+    terms = terms_of(words, language, "clock")
+    day_part, numerals = None, 0
+    for term in reversed(terms):
+        numerals += term.text.isdecimal()
+        day_part = term.number if term.role is Role.DAY_PART else day_part
+    marks = (
+        (":", ".", ",") if numerals > 1 else (":", ".", ",", "-")
+    )  # "9-11" is a range, unlike "half-past 6"
+    terms = tuple([term for term in terms if term.role is not Role.DAY_PART and term.text not in marks])
+    dial = _counted_from_hour(terms, language) if terms else None
+    if dial is None or not 0 <= dial.hour <= 24 or dial.hour % 1 or _is_length(words, language):
         return []
-    hours = [dial.hour % 12, dial.hour % 12 + 12]
-    if day_parts and dial.hour <= 12:
-        hours = [min(hours, key=lambda hour: _hours_apart(hour, day_parts[0]))]
+    if day_part is not None and dial.hour <= 12:
+        early, late = dial.hour % 12, dial.hour % 12 + 12
+        hours = [late if _hours_apart(late, day_part) < _hours_apart(early, day_part) else early]
     elif dial.is_definite or not 0 < dial.hour <= 12:
         hours = [dial.hour]
-    usual = context.usual_hours or (_MIDDLE_OF_DAY,)
-    hours.sort(key=lambda hour: -sum(1 / (1 + _hours_apart(hour, other) ** 2) for other in usual))
-    seconds = [round(hour * 3600 + dial.seconds) % 86_400 for hour in hours]
-    return [time(second // 3600, second // 60 % 60, second % 60) for second in seconds]
+    else:
+        hours = _likelier_first(dial.hour % 12, context.usual_hours or (_MIDDLE_OF_DAY,))
+    return [_time_at(round(hour * 3600 + dial.seconds) % 86_400) for hour in hours]
+
+
+def _time_at(second: int) -> time:
+    return time(second // 3600, second // 60 % 60, second % 60)
+
+
+@functools.lru_cache(maxsize=1024)
+def _likelier_first(hour: float, usual: tuple[float, ...]) -> list[float]:
+    """An hour of the morning and the same after noon."""
+    return sorted(
+        [hour, hour + 12], key=lambda h: -sum(1 / (1 + _hours_apart(h, other) ** 2) for other in usual)
+    )
 
 
 def _is_length(words: Words, language: Language) -> bool:
     """Whether the "hours" are those of "two hours", and not of "fourteen hundred hours"."""
+    if not lexer_for(language, "durations").may_have(Role.UNIT, words):
+        return False
     terms = without(terms_of(words, language, "durations"), Role.LATER, Role.AGO)
     return (
         roles_of(terms)[:2] == [Role.NUMBER, Role.UNIT] and terms[1].number == HOUR and terms[0].number < 100
@@ -70,7 +90,7 @@ def _hours_apart(one: float, other: float) -> float:
 
 def _counted_from_hour(terms: tuple[Term, ...], language: Language) -> _Dial | None:
     """ "Ten to three" and 三時十分前, or a plain time."""
-    links = [at for at, term in enumerate(terms) if term.role in (Role.PAST, Role.TO)]
+    links = [at for at, term in enumerate(terms) if term.role is Role.PAST or term.role is Role.TO]
     if not links:
         return _plain(terms, language)
     link = links[-1]
@@ -100,6 +120,9 @@ def _minutes(terms: tuple[Term, ...]) -> float | None:
 
 def _plain(terms: tuple[Term, ...], language: Language) -> _Dial | None:
     numbers = [term for term in terms if term.role is Role.NUMBER]
+    if numbers and (len(terms) == len(numbers) or roles_of(terms[len(numbers) :]) == [Role.OCLOCK]):
+        groups = [number.digits for number in numbers if number.number % 1 == 0]
+        return _digital(groups) if len(groups) == len(numbers) else None
     match roles_of(terms):
         case [Role.NAMED_HOUR]:
             return _Dial(terms[0].number, is_definite=True)
@@ -111,11 +134,6 @@ def _plain(terms: tuple[Term, ...], language: Language) -> _Dial | None:
             return _Dial(terms[1].number, (terms[0].number - language.half_counts_to) * 3600)
         case [Role.NUMBER, Role.OCLOCK, Role.NUMBER] | [Role.NUMBER, Role.OCLOCK, Role.NUMBER, Role.UNIT]:
             return _digital([numbers[0].digits, numbers[1].digits.zfill(2)])
-        case [*roles] if numbers and roles[len(numbers) :] in ([], [Role.OCLOCK]):
-            is_whole = all(
-                term.role is Role.NUMBER and term.number % 1 == 0 for term in terms[: len(numbers)]
-            )
-            return _digital([number.digits for number in numbers]) if is_whole else None
     return None
 
 
@@ -129,7 +147,11 @@ def _digital(groups: list[str]) -> _Dial | None:
             fields.append(group)
     is_military = len(fields) == 1 and len(fields[0]) in (3, 4)
     hour, *rest = (fields[0][:-2], fields[0][-2:]) if is_military else fields
-    if len(hour) > 2 or len(rest) > 2 or any(len(field) != 2 or int(field) > 59 for field in rest):
+    if len(hour) > 2 or len(rest) > 2:
         return None
-    seconds = sum(int(field) * unit for field, unit in zip(rest, (60, 1), strict=False))
+    seconds, unit = 0, 60
+    for field in rest:
+        if len(field) != 2 or int(field) > 59:
+            return None
+        seconds, unit = seconds + int(field) * unit, 1
     return _Dial(int(hour), seconds, hour.startswith("0"))

@@ -1,7 +1,6 @@
 """Dates, alone and with a time of day."""
 
 import calendar
-import contextlib
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
@@ -11,10 +10,12 @@ from reibun.values.clock import read_time, times_on_clock
 from reibun.values.durations import day_after, moment_after, nominal_seconds, read_step
 from reibun.values.language import Role
 from reibun.values.readings import Context, Direction, Duration, Period, Reading, direction_of
-from reibun.values.terms import roles_of, terms_of
+from reibun.values.terms import lexer_for, roles_of, terms_of
 
 _SATURDAY = 5
 _YEARS_TO_LEAP = 8
+_FARTHEST_SHIFT = 2
+"""Years, as in "the June after next"."""
 _RECENT = timedelta(30)
 """Where nothing says which, a date that went by this lately is likelier than next year's."""
 _POINTERS = ("days_ahead", "weeks_ahead", "months_ahead", "years_ahead", "shift")
@@ -67,7 +68,8 @@ def _nearest_moments(words: Words, context: Context) -> Reading:
 
 def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
     """ "A week from Monday" and "Monday in a week"."""
-    if Role.UNIT not in roles_of(terms_of(words, context.language, "durations")):
+    may_step = lexer_for(context.language, "durations").may_have(Role.UNIT, words)
+    if not may_step or Role.UNIT not in roles_of(terms_of(words, context.language, "durations")):
         return
     for start, rest in _divisions(words):
         step = read_step(rest, context.language)
@@ -83,6 +85,8 @@ def _periods(reading: Reading) -> list[Period]:
 
 
 def _on_calendar(words: Words, context: Context) -> Reading | None:
+    if not lexer_for(context.language, "calendar").may_know(words):
+        return None
     options = fields_of(terms_of(words, context.language, "calendar"), context.language.month_first)
     ranked = [periods for fields in options if (periods := _place(fields, context))]
     if not ranked:
@@ -149,12 +153,16 @@ def _by_number(fields: Fields, today: date, direction: Direction | None) -> list
         if month is None:
             return [Period(date(year, 1, 1), date(year, 12, 31))] if day is None else []
         return _existing([(year, month)], day)
+    return _nearest(_recurring(today, month, day), fields, today, direction)
+
+
+def _recurring(today: date, month: int | None, day: int | None) -> list[Period]:
+    """A date without a year in the years around this one, or without a month in the months around."""
     if month is None:
         near = [day_after(today, Duration(step, 0, 0)) for step in range(-2, 3)]
-        months = [(other.year, other.month) for other in near]
-    else:
-        months = [(today.year + step, month) for step in range(-_YEARS_TO_LEAP, _YEARS_TO_LEAP + 1)]
-    return _nearest(_existing(months, day), fields, today, direction)
+        return _existing([(other.year, other.month) for other in near], day)
+    reach = _YEARS_TO_LEAP if (month, day) == (2, 29) else _FARTHEST_SHIFT
+    return _existing([(today.year + step, month) for step in range(-reach, reach + 1)], day)
 
 
 def _nearest(periods: list[Period], fields: Fields, today: date, direction: Direction | None) -> list[Period]:
@@ -176,7 +184,9 @@ def _existing(months: list[tuple[int, int]], day: int | None) -> list[Period]:
     """That day of each month that has it, or the whole months."""
     periods = []
     for year, month in months:
-        with contextlib.suppress(ValueError):
+        try:
             first, last = (1, calendar.monthrange(year, month)[1]) if day is None else (day, day)
             periods.append(Period(date(year, month, first), date(year, month, last)))
+        except ValueError:
+            continue
     return periods

@@ -11,15 +11,20 @@ from reibun.values.terms import lexer_for, roles_of, terms_of, without
 
 
 def read_duration(words: Words, context: Context) -> Reading | None:
+    if not lexer_for(context.language, "durations").may_have(Role.UNIT, words):
+        return None
     length = _length(without(terms_of(words, context.language, "durations"), Role.LATER))
     return Reading([length]) if length else None
 
 
 def read_step(words: Words, language: Language) -> Duration | None:
     """ "In an hour", "three days ago" or the "a week from" of "a week from Monday", with its sign."""
+    lexer = lexer_for(language, "durations")
+    if not lexer.may_have(Role.UNIT, words) or not lexer.may_know(words):
+        return None
     terms = terms_of(words, language, "durations")
     signs = {1 if term.role is Role.LATER else -1 for term in terms if term.role in (Role.LATER, Role.AGO)}
-    if lexer_for(language, "durations").entries.get(words[-1:]) == (Role.RANGE, 1):
+    if lexer.entries.get(words[-1:]) == (Role.RANGE, 1):
         signs.add(1)
     length = _length(without(terms, Role.LATER, Role.AGO)) if len(signs) == 1 else None
     if length is None:
@@ -33,6 +38,8 @@ def nominal_seconds(length: Duration) -> float:
 
 
 def day_after(day: date, step: Duration) -> date:
+    if not step.months:
+        return day + timedelta(step.days)
     year, month = divmod(day.year * 12 + day.month - 1 + step.months, 12)
     day_of_month = min(day.day, calendar.monthrange(year, month + 1)[1])
     return date(year, month + 1, day_of_month) + timedelta(step.days)
@@ -48,11 +55,17 @@ def _length(terms: tuple[Term, ...]) -> Duration | None:
     counts = _counts([term for term in without(terms, Role.AND) if term.text not in ("-", ",", ".")])
     if not counts:
         return None
-    months, part_of_month = divmod(sum(n * unit for unit, n in counts.items() if unit >= MONTH), MONTH)
-    in_days = part_of_month + sum(n * unit for unit, n in counts.items() if DAY <= unit < MONTH)
-    days, part_of_day = divmod(in_days, DAY)
-    seconds = part_of_day + sum(n * unit for unit, n in counts.items() if unit < DAY)
-    return Duration(int(months), int(days), round(seconds, 3))
+    in_months = in_days = seconds = 0.0
+    for unit, count in counts.items():
+        if unit >= MONTH:
+            in_months += count * unit
+        elif unit >= DAY:
+            in_days += count * unit
+        else:
+            seconds += count * unit
+    months, part_of_month = divmod(in_months, MONTH)
+    days, part_of_day = divmod(part_of_month + in_days, DAY)
+    return Duration(int(months), int(days), round(part_of_day + seconds, 3))
 
 
 def _counts(terms: list[Term]) -> dict[float, float] | None:

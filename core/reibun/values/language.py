@@ -2,57 +2,68 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import ClassVar
 
 
-class Role(Enum):
-    """The part that a word plays. A comment gives the meaning of the number that goes with it."""
+@dataclass(frozen=True, eq=False)
+class Role:
+    """The part that a word plays. A comment gives the meaning of the number that goes with it.
 
-    NUMBER = auto()
-    ORDINAL = auto()
-    SCALE = auto()  # 100 for "hundred"
-    ORDINAL_SCALE = auto()
-    ORDINAL_SUFFIX = auto()
-    ORDINAL_PREFIX = auto()
-    ARTICLE = auto()  # "a", which may mean one
-    FRACTION = auto()  # 0.5 for "half"
-    AND = auto()
-    POINT = auto()
-    MINUS = auto()
-    SEPARATOR = auto()
+    Not an `Enum`, whose members take several times as long to look up in Python 3.11.
+    """
 
-    REPEAT = auto()  # 2 for "double"
-    LETTER = auto()  # a code point
-    AS_IN = auto()
+    name: str
 
-    UNIT = auto()  # its length in seconds
-    AGO = auto()
-    LATER = auto()
-    NOW = auto()
+    NUMBER: ClassVar["Role"]
+    ORDINAL: ClassVar["Role"]
+    SCALE: ClassVar["Role"]  # 100 for "hundred"
+    ORDINAL_SCALE: ClassVar["Role"]
+    ORDINAL_SUFFIX: ClassVar["Role"]
+    ORDINAL_PREFIX: ClassVar["Role"]
+    ARTICLE: ClassVar["Role"]  # "a", which may mean one
+    FRACTION: ClassVar["Role"]  # 0.5 for "half"
+    AND: ClassVar["Role"]
+    POINT: ClassVar["Role"]
+    MINUS: ClassVar["Role"]
+    SEPARATOR: ClassVar["Role"]
 
-    OCLOCK = auto()
-    PAST = auto()
-    TO = auto()
-    DAY_PART = auto()  # the hour at its middle
-    NAMED_HOUR = auto()  # 12 for "noon"
+    REPEAT: ClassVar["Role"]  # 2 for "double"
+    LETTER: ClassVar["Role"]  # a code point
+    AS_IN: ClassVar["Role"]
 
-    MONTH = auto()  # 1 for January
-    WEEKDAY = auto()  # 0 for Monday
-    WEEKEND = auto()
-    DAY = auto()  # days from today
-    SHIFT = auto()  # -1 for "last", 0 for "this", 1 for "next"
-    COMING = auto()
-    EDGE = auto()  # 0 for "start", 1 for "end"
-    FIELD = auto()  # the unit that the number before it counts on the calendar, as 月 does in 6月
-    ERA = auto()  # the year before its first
+    UNIT: ClassVar["Role"]  # its length in seconds
+    AGO: ClassVar["Role"]
+    LATER: ClassVar["Role"]
+    NOW: ClassVar["Role"]
 
-    CURRENCY = auto()  # an index into CURRENCIES
-    CENT = auto()  # the same, or -1 where several currencies have it
+    OCLOCK: ClassVar["Role"]
+    PAST: ClassVar["Role"]
+    TO: ClassVar["Role"]
+    DAY_PART: ClassVar["Role"]  # the hour at its middle
+    NAMED_HOUR: ClassVar["Role"]  # 12 for "noon"
 
-    RANGE = auto()  # 1 for "from"; at the edge of a phrase it is ignored, and inside it parts two values
-    IGNORED = auto()
-    UNKNOWN = auto()
+    MONTH: ClassVar["Role"]  # 1 for January
+    WEEKDAY: ClassVar["Role"]  # 0 for Monday
+    WEEKEND: ClassVar["Role"]
+    DAY: ClassVar["Role"]  # days from today
+    SHIFT: ClassVar["Role"]  # -1 for "last", 0 for "this", 1 for "next"
+    COMING: ClassVar["Role"]
+    EDGE: ClassVar["Role"]  # 0 for "start", 1 for "end"
+    FIELD: ClassVar["Role"]  # the unit that the number before it counts on the calendar, as 月 does in 6月
+    ERA: ClassVar["Role"]  # the year before its first
 
+    CURRENCY: ClassVar["Role"]  # an index into CURRENCIES
+    CENT: ClassVar["Role"]  # the same, or -1 where several currencies have it
+
+    RANGE: ClassVar[
+        "Role"
+    ]  # 1 for "from"; at the edge of a phrase it is ignored, and inside it parts two values
+    IGNORED: ClassVar["Role"]
+    UNKNOWN: ClassVar["Role"]
+
+
+for _name in Role.__annotations__.keys() - {"name"}:
+    setattr(Role, _name, Role(_name))
 
 SECOND, MINUTE, HOUR, DAY, WEEK = 1, 60, 3_600, 86_400, 604_800
 # Nominal lengths, which only name these units: the calendar says how long one is.

@@ -1,7 +1,7 @@
 """Numerals, and the rules by which number words add up, which are the same in every language."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from reibun.tokens import Words
 from reibun.values.language import Role
@@ -15,10 +15,14 @@ _NUMERALS = {
 _SCALES = (Role.SCALE, Role.ORDINAL_SCALE)
 _ORDINALS = (Role.ORDINAL, Role.ORDINAL_SCALE)
 _ADDENDS = (Role.NUMBER, Role.ORDINAL)
+_PARTS = (*_ADDENDS, *_SCALES)
+_LINKS = (Role.ARTICLE, Role.AND, Role.SEPARATOR)
+_CONTINUATIONS = frozenset((*_PARTS, Role.POINT, Role.AND, Role.FRACTION))
 
 
-class Term(NamedTuple):
-    """A word or a number, and the range of tokens that it covers."""
+@dataclass(slots=True)
+class Term:
+    """A word or a number, and the range of tokens that it covers. Terms are shared, and never changed."""
 
     role: Role
     number: float
@@ -37,6 +41,9 @@ def numeral_terms(words: Words, at: int, decimal_mark: str | None, has_decimals:
     if len(words[at]) > _LONGEST_NUMERAL:
         return []
     last = at + 1
+    is_whole = not has_decimals or last == len(words) or words[last] not in (".", ",")
+    if is_whole and words[at].isdecimal() and words[at].isascii():
+        return [Term(Role.NUMBER, float(words[at]), words[at], at, last)]
     while has_decimals and words[last : last + 1] in ((".",), (",",)) and _is_numeral(words, last + 1):
         last += 2
     if has_decimals and (match := _NUMERALS[decimal_mark].fullmatch("".join(words[at:last]))):
@@ -57,20 +64,27 @@ def _is_numeral(words: Words, at: int) -> bool:
 
 def compose(terms: list[Term]) -> list[Term]:
     """Make one term of each number: "two hundred and five" is one, and "seven thirty" two."""
-    terms = [term for at, term in enumerate(terms) if not _only_links(terms, at)]
+    if len(terms) > 1:
+        terms = [
+            term for at, term in enumerate(terms) if term.role not in _LINKS or not _only_links(terms, at)
+        ]
     composed: list[Term] = []
     at = 0
     while at < len(terms):
-        if terms[at].role not in (*_ADDENDS, *_SCALES):
-            composed.append(terms[at])
+        term = terms[at]
+        if term.role not in _PARTS:
+            composed.append(term)
             at += 1
             continue
-        number, at = _number_at(terms, at)
+        if term.role in _SCALES or _role_at(terms, at + 1) in _CONTINUATIONS:
+            term, at = _number_at(terms, at)
+        else:
+            at += 1
         if _role_at(terms, at) is Role.ORDINAL_SUFFIX:
-            number, at = number._replace(role=Role.ORDINAL, last=terms[at].last), at + 1
+            term, at = Term(Role.ORDINAL, term.number, term.text, term.first, terms[at].last), at + 1
         if composed and composed[-1].role is Role.ORDINAL_PREFIX:
-            number = number._replace(role=Role.ORDINAL, first=composed.pop().first)
-        composed.append(number)
+            term = Term(Role.ORDINAL, term.number, term.text, composed.pop().first, term.last)
+        composed.append(term)
     return composed
 
 
@@ -79,7 +93,7 @@ def _only_links(terms: list[Term], at: int) -> bool:
     term, following = terms[at], _role_at(terms, at + 1)
     if term.role is Role.ARTICLE:
         return following in (Role.SCALE, Role.FRACTION)
-    if at == 0 or following not in (*_ADDENDS, *_SCALES):
+    if at == 0 or following not in _PARTS:
         return False
     if term.role is Role.AND:
         return terms[at - 1].role is Role.SCALE
@@ -107,7 +121,7 @@ def _number_at(terms: list[Term], start: int) -> tuple[Term, int]:
         is_ordinal = term.role in _ORDINALS
     text = terms[start].text if at == start + 1 else ""
     role = Role.ORDINAL if is_ordinal else Role.NUMBER
-    return Term(role, sum(amount for amount, _ in stack), text, terms[start].first, terms[at - 1].last), at
+    return Term(role, sum([amount for amount, _ in stack]), text, terms[start].first, terms[at - 1].last), at
 
 
 def _fits(terms: list[Term], at: int, room: float) -> bool:
@@ -128,15 +142,16 @@ def _scale(stack: list[tuple[float, float]], scale: float) -> bool:
 def _with_fraction(terms: list[Term], at: int) -> tuple[float, int]:
     """A number with its "point five" or its "and a half", and where that ends."""
     amount, end = terms[at].number, at + 1
-    if _role_at(terms, end) is Role.POINT and _role_at(terms, end + 1) is Role.NUMBER:
+    following = _role_at(terms, end)
+    if following is Role.POINT and _role_at(terms, end + 1) is Role.NUMBER:
         decimals, end = "", end + 1
         while _role_at(terms, end) is Role.NUMBER:
             is_tens = terms[end].number in range(20, 100, 10) and _role_at(terms, end + 1) is Role.NUMBER
             decimals, end = decimals + terms[end].digits[: 1 if is_tens else None], end + 1
         return amount + float(f"0.{decimals}"), end
-    if _role_at(terms, end) is Role.AND and _role_at(terms, end + 1) is Role.FRACTION:
+    if following is Role.AND and _role_at(terms, end + 1) is Role.FRACTION:
         return amount + terms[end + 1].number, end + 2
-    if _role_at(terms, end) is Role.FRACTION:
+    if following is Role.FRACTION:
         # "One half" is a product, and "zwei einhalb" a sum.
         return terms[end].number + (0 if amount == 1 else amount), end + 1
     return amount, end

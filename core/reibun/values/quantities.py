@@ -1,5 +1,7 @@
 """Numbers, ordinals and sums of money."""
 
+from dataclasses import replace
+
 from reibun.tokens import Words
 from reibun.values.language import CURRENCIES, Role
 from reibun.values.numerals import Term
@@ -37,9 +39,7 @@ def read_money(words: Words, context: Context) -> Reading | None:
 
 
 def _amounts(terms: tuple[Term, ...]) -> list[float]:
-    terms = tuple(
-        term._replace(role=Role.NUMBER, number=1) if term.role is Role.ARTICLE else term for term in terms
-    )
+    terms = tuple([replace(t, role=Role.NUMBER, number=1) if t.role is Role.ARTICLE else t for t in terms])
     numbers = [term for term in terms if term.role is Role.NUMBER]
     roles = roles_of(without(terms, Role.AND))
     match roles[1:] if roles[:1] == [Role.CURRENCY] else roles:

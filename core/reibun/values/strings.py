@@ -1,5 +1,7 @@
 """Digit strings and spelled words, which stay text so that no zero is lost."""
 
+from dataclasses import replace
+
 from reibun.tokens import Words
 from reibun.values.language import Role
 from reibun.values.numerals import Term
@@ -39,7 +41,7 @@ def read_spelled(words: Words, context: Context) -> Reading | None:
 
 def _as_letter(term: Term, word: str) -> Term:
     is_letter = len(word) == 1 and word.isalpha() and word != word.upper()
-    return term._replace(role=Role.LETTER, number=ord(word)) if is_letter else term
+    return replace(term, role=Role.LETTER, number=ord(word)) if is_letter else term
 
 
 def _written_out(terms: list[Term]) -> str | None:

@@ -33,38 +33,60 @@ class Lexer:
         self._longest: dict[str, int] = {}
         for words in sorted(self.entries, key=len):
             self._longest[words[0]] = len(words)
+        self._tokens = frozenset(word for words in self.entries for word in words)
+        self._first_tokens: dict[Role, set[str]] = {}
+        for words, (role, _) in self.entries.items():
+            self._first_tokens.setdefault(role, set()).add(words[0])
         parts = [w[0] for w, (role, _) in self.entries.items() if len(w) == 1 and role in _COMPOUND_PARTS]
         self._compound_part = re.compile("|".join(sorted(parts, key=len, reverse=True)))
 
+    def may_know(self, words: Words) -> bool:
+        """False if some word is sure to be unknown, which is much quicker to tell than the terms."""
+        for at, word in enumerate(words):
+            if word not in self._tokens and not word[0].isdecimal() and not self._compound_at(words, at):
+                return False
+        return True
+
+    def may_have(self, role: Role, words: Words) -> bool:
+        """False if no term has a role, of those that aren't parts of numbers."""
+        return role in self._first_tokens and not self._first_tokens[role].isdisjoint(words)
+
     def terms(self, words: Words) -> list[Term]:
         """The terms that bear on the value."""
-        terms = [term for term in compose(list(self.look_up(words))) if term.role is not Role.IGNORED]
+        terms = [term for term in compose(self._look_up(words)) if term.role is not Role.IGNORED]
         while terms and terms[0].role is Role.RANGE:
             del terms[0]
         while terms and terms[-1].role is Role.RANGE:
             del terms[-1]
         return terms
 
-    def look_up(self, words: Words) -> Iterator[Term]:
+    def _look_up(self, words: Words) -> list[Term]:
         """The longest entry at each place."""
+        terms: list[Term] = []
         at = 0
         while at < len(words):
-            if words[at][0].isdecimal():
+            word = words[at]
+            if word[0].isdecimal():
                 found = numeral_terms(words, at, self._language.decimal_mark, self._has_decimals)
             else:
                 found = self._entry_at(words, at) or self._compound_at(words, at)
-            found = found or [Term(Role.UNKNOWN, 0, words[at], at, at + 1)]
-            yield from found
-            at = found[-1].last
+            terms += found or [Term(Role.UNKNOWN, 0, word, at, at + 1)]
+            at = terms[-1].last
+        return terms
 
     def _entry_at(self, words: Words, at: int) -> list[Term]:
-        for last in range(min(at + self._longest.get(words[at], 0), len(words)), at, -1):
-            if entry := self.entries.get(words[at:last]):
-                return [Term(*entry, words[at] if entry[0] is Role.SEPARATOR else "", at, last)]
+        last = at + self._longest.get(words[at], 0)
+        while last > at:
+            if last <= len(words) and (entry := self.entries.get(words[at:last])):
+                role, number = entry
+                return [Term(role, number, words[at] if role is Role.SEPARATOR else "", at, last)]
+            last -= 1
         return []
 
     def _compound_at(self, words: Words, at: int) -> list[Term]:
-        parts = self._compound_part.findall(words[at]) if self._language.compounds else []
+        if not self._language.compounds:
+            return []
+        parts = self._compound_part.findall(words[at])
         if "".join(parts) != words[at]:
             return []
         return [Term(*self.entries[part,], "", at, at + 1) for part in parts]
@@ -88,7 +110,7 @@ def vocabulary(language: Language) -> frozenset[str]:
 
 
 def without(terms: tuple[Term, ...], *roles: Role) -> tuple[Term, ...]:
-    return tuple(term for term in terms if term.role not in roles)
+    return tuple([term for term in terms if term.role not in roles])
 
 
 def roles_of(terms: tuple[Term, ...]) -> list[Role]:
