@@ -90,7 +90,7 @@ class Service:
 
     @contextmanager
     def erasing(self, name: str, writer: Writer) -> Iterator[Draft]:
-        with self.writing(name, "erase", writer) as draft:
+        with self.writing(name, projects.ERASE, writer) as draft:
             yield draft
         self.database.scrub()
 

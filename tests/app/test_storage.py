@@ -76,7 +76,7 @@ def test_every_past_revision_can_be_read(database):
     with writing(database) as draft:
         examples.remove(draft, Example(text="hello").id)
     with reading(database) as latest:
-        history = [examples.load(latest.at(number)) for number in (0, first, second, latest.revision)]
+        history = [list(examples.stream(latest.at(number))) for number in (0, first, second, latest.revision)]
     assert [[one.intents for one in stored] for stored in history] == [[], [("greet",)], [("wave",)], []]
 
 
@@ -89,7 +89,7 @@ def test_a_write_that_fails_leaves_nothing(database):
         examples.save(draft, [Example(text="hello")])
         raise ZeroDivisionError
     with reading(database) as latest:
-        assert (latest.revision, examples.load(latest)) == (0, [])
+        assert (latest.revision, list(examples.stream(latest))) == (0, [])
 
 
 def test_writers_at_the_same_time_get_a_revision_each(database):

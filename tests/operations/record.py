@@ -1,4 +1,4 @@
-"""Records a database of today's format, with every table filled: `python -m tests.operations.record`.
+"""Records a database of today's format, with its tables filled: `python -m tests.operations.record`.
 
 Record one at each release that has a migration, and never change one that was released.
 """

@@ -39,6 +39,7 @@ def rows_of(database):
         return {
             table.name: connection.execute(table.select().order_by(*table.primary_key)).all()
             for table in schema.metadata.sorted_tables
+            if table.name not in schema.DERIVED
         }
 
 

@@ -1,7 +1,7 @@
 """The plans of the jobs that judge a project's examples: cross-validation, and the check."""
 
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from reibun.checks import check_examples
 from reibun.errors import InvalidDataError
@@ -53,7 +53,7 @@ def _material(bench: Bench) -> tuple[list[Example], Builder]:
     judged = [example for example in content.examples if labelling_job(example) is None]
     taken = {words_of(example.text) for example in judged}
     helping = [example for example in content.examples if words_of(example.text) not in taken]
-    return judged, lambda some: build(replace(content, examples=some + helping), bench.config.encoder)
+    return judged, lambda some: build(some + helping, content, bench.config.encoder)
 
 
 def _progress(bench: Bench) -> Progress:

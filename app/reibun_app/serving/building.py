@@ -1,35 +1,17 @@
 """From stored content to an extractor. Every process takes these same steps, and so answers alike."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
 from reibun.dataset import Dataset
+from reibun.examples import Example
 from reibun.extractor import Extractor
 from reibun_app.storage.edits import Edit
 
 
-@dataclass(frozen=True, slots=True)
-class Served:
-    """An extractor, the revision that it stands for, and what it was made of."""
-
-    extractor: Extractor
-    base: int
-    revision: int
-    content: Dataset
-    edits: list[Edit]
-    """Shared by all revisions of the base, and only ever added to."""
-    edit_count: int = 0
-
-    def edited(self, edits: list[Edit], revision: int) -> "Served":
-        """The extractor is changed in place, and is no longer this revision's."""
-        replay(self.extractor, edits)
-        self.edits.extend(edits)
-        return replace(self, revision=revision, edit_count=len(self.edits))
-
-
-def build(content: Dataset, encoder: str) -> Extractor:
+def build(examples: Iterable[Example], content: Dataset, encoder: str) -> Extractor:
+    """With all of the content but its examples."""
     return Extractor(
-        content.examples,
+        examples,
         entities=content.entities,
         thesaurus=content.thesaurus,
         settings=content.settings,

@@ -1,17 +1,21 @@
 """One project, as this process serves it."""
 
 import asyncio
+import io
 import threading
 import time
 from dataclasses import replace
 from typing import Self
 
+from reibun.extractor import Extractor
 from reibun.requests import Request
 from reibun.results import Result
 from reibun_app.errors import UnavailableError
-from reibun_app.serving.building import Served, build
+from reibun_app.memory import bulk_work
+from reibun_app.serving.bases import Base
+from reibun_app.serving.served import Served
 from reibun_app.serving.understudy import Understudy
-from reibun_app.storage import datasets, edits, projects
+from reibun_app.storage import edits, projects
 from reibun_app.storage.database import Database
 from reibun_app.storage.inbox import InboxSettings
 from reibun_app.storage.projects import Head
@@ -30,10 +34,12 @@ class LiveProject:
         self.published: LiveProject | None = None
         """The revision that live traffic is pinned to."""
         self.inbox = InboxSettings()
-        self.understudy = Understudy(self._loaded, encoder)
+        self.understudy = Understudy(self._loaded, self._copy)
         self.changed_at = time.monotonic()
         self.turn = asyncio.Lock()
         """Requests that need a thread queue here, in order, so that a busy project takes up only one."""
+        self.has_bases_to_store = False
+        """Whether the stored bases may differ from those in use."""
         self._database = database
         self._encoder = encoder
         self._pinned_at: int | None = None
@@ -83,20 +89,28 @@ class LiveProject:
             # A pin comes before its revision and goes after it, so that no draft is ever live by mistake.
             if head.published is not None and head.pinned_at != self._pinned_at:
                 self.published = self.at(self._database, head, head.published, self._encoder)
-            if self.served is not None and self.served.base == head.base:
+            if self.served is not None and self.served.base.revision == head.base:
                 self._edit(self.served, head)
             else:
                 self._swap(head)
+                self.has_bases_to_store = True
             if head.published is None:
                 self.published = None
+            self.has_bases_to_store |= head.pinned_at != self._pinned_at
             self._pinned_at, self._followed = head.pinned_at, head.revision
             self.changed_at = time.monotonic()
 
-    def build_spare(self, head: Head, base: int) -> None:
+    def build_spare(self, base: int) -> None:
         """Build a base for later, while edits go on."""
         with self._building_spare:
-            if self._spare is None or self._spare.base != base:
-                self._spare = self._build(head, base)
+            if self._spare is None or self._spare.base.revision != base:
+                self._spare = self._build(base)
+
+    def store_bases(self, stopping: threading.Event) -> None:
+        """It is tried once: a database that is full shouldn't be filled again and again."""
+        self.has_bases_to_store = False
+        for base in [each.served.base for each in (self, self.published) if each and each.served]:
+            base.store(stopping)
 
     def rest(self) -> None:
         """Let go of the copies that aren't needed."""
@@ -109,6 +123,19 @@ class LiveProject:
         if served is None:
             raise UnavailableError(f"The project {self.name!r} is not loaded. Try again, or see the log.")
         return served
+
+    @bulk_work()
+    def _copy(self) -> Served:
+        served = self._loaded()
+        if extractor := served.base.another_extractor():
+            return served.copied_to(extractor, 0)
+        # Answers wait meanwhile, which for a small project is a moment.
+        file = io.BytesIO()
+        with self._in_use:
+            served = self._loaded()
+            served.extractor.save(file)
+        file.seek(0)
+        return replace(served, extractor=Extractor.load(file, encoder=self._encoder or None))
 
     def _edit(self, served: Served, head: Head) -> None:
         pending = self._edits(head, served.revision)
@@ -123,13 +150,13 @@ class LiveProject:
     def _swap(self, head: Head) -> None:
         with self._building_spare:
             spare, self._spare = self._spare, None
-        built = spare if spare and spare.base == head.base else self._build(head, head.base)
+        built = spare if spare and spare.base.revision == head.base else self._build(head.base)
         self.served = built.edited(self._edits(head, head.base), head.revision)
 
-    def _build(self, head: Head, base: int) -> Served:
-        with self._database.reading() as connection:
-            content = datasets.load(Snapshot(connection, head.id, base))
-        return Served(build(content, self._encoder), base, base, content, [])
+    @bulk_work()
+    def _build(self, revision: int) -> Served:
+        base = Base(self._database, self.name, revision, self._encoder)
+        return Served(base.first_extractor(), base, revision, [])
 
     def _edits(self, head: Head, after: int) -> list[edits.Edit]:
         with self._database.reading() as connection:

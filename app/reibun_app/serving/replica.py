@@ -171,6 +171,8 @@ class Replica:
         project.rest()
         if not project.has(head.revision):
             self._begin("load", head.name, lambda: project.catch_up(head.revision))
+        elif project.has_bases_to_store:
+            self._begin("store the base of", head.name, lambda: project.store_bases(self._stopping))
         if (base := head.next_base) is not None:
             self._begin("rebuild", head.name, lambda: self._rebuild(project, head, base))
         elif self._is_due(project, head):
@@ -190,7 +192,7 @@ class Replica:
 
     def _rebuild(self, project: LiveProject, head: Head, base: int) -> None:
         began = time.monotonic()
-        project.build_spare(head, base)
+        project.build_spare(base)
         # The other processes are building the same base. Let the slower ones finish.
         if not self._stopping.wait(_LOOK_EVERY + (time.monotonic() - began) / 2):
             with self._database.writing() as connection:
@@ -210,7 +212,7 @@ class Replica:
         try:
             work()
         except NotFoundError:
-            log.info("Project %r was deleted during a %s.", name, job)
+            log.info("No need to %s %r, which was deleted.", job, name)
         except UnavailableError as error:
             log.warning("Failed to %s %r. %s", job, name, error)
             return False

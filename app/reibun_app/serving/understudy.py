@@ -3,11 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 from reibun.requests import Request
 from reibun.results import Result
-from reibun_app.serving.building import Served, build, replay
+from reibun_app.serving.served import Served
 
 _LONG_TEXT = 500
 _LONG_HYPOTHESES = 2000
@@ -28,30 +27,31 @@ def is_slow(request: Request, usual_method: str) -> bool:
 
 
 class Understudy:
-    """Built when it is first needed, from the same base and edits, so it answers alike and needs no SQL."""
+    """Made when it is first needed, of the same base and edits, so it answers alike and needs no SQL."""
 
-    def __init__(self, original: Callable[[], Served], encoder: str) -> None:
+    def __init__(self, original: Callable[[], Served], copy: Callable[[], Served]) -> None:
         self.turn = asyncio.Lock()
         self.waiting = 0
-        self._original, self._encoder = original, encoder
+        self._original, self._make_copy = original, copy
         self._copy: Served | None = None
         self._used_at = 0.0
 
     def answer(self, request: Request) -> Result:
         """The caller must have the `turn`."""
         original, copy, self._copy = self._original(), self._copy, None
-        if copy is None or copy.content is not original.content:
-            copy = replace(original, extractor=build(original.content, self._encoder), edit_count=0)
-        replay(copy.extractor, original.edits[copy.edit_count : original.edit_count])
-        self._used_at = time.monotonic()
-        self._copy = replace(original, extractor=copy.extractor)
+        if copy is not None and copy.base is original.base:
+            copy = original.copied_to(copy.extractor, copy.edit_count)
+        else:
+            del copy
+            copy = self._make_copy()
+        self._used_at, self._copy = time.monotonic(), copy
         result = copy.extractor.answer(request)
-        result.revision = original.revision
+        result.revision = copy.revision
         return result
 
     def rest(self, original: Served | None) -> None:
         """Give the memory back, if the copy is idle or of an old base."""
         copy = self._copy
-        is_current = copy and original and copy.content is original.content
+        is_current = copy and original and copy.base is original.base
         if not is_current or time.monotonic() > self._used_at + _IDLE_SECONDS:
             self._copy = None

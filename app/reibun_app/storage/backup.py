@@ -121,7 +121,7 @@ def _replace_rows(reader: sa.Connection, writer: sa.Connection, tables: list[sa.
             connection.exec_driver_sql("SET LOCAL TIME ZONE 'UTC'")
     for table in reversed(tables):
         writer.execute(table.delete())
-    for table in tables:
+    for table in (each for each in tables if each.name not in schema.DERIVED):
         query = table.select().order_by(*table.primary_key).execution_options(yield_per=_ROWS_AT_ONCE)
         with reader.execute(query) as found:
             try:

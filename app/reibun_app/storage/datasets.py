@@ -10,7 +10,7 @@ from reibun_app.storage.versions import Changes, Draft, Snapshot
 def load(snapshot: Snapshot, kinds: Collection[DataKind] = tuple(KIND_NAMES)) -> Dataset:
     settings = projects.load_settings(snapshot)
     return Dataset(
-        examples=examples.load(snapshot) if "examples" in kinds else [],
+        examples=list(examples.stream(snapshot)) if "examples" in kinds else [],
         entities=entities.load(snapshot) if "entities" in kinds else {},
         thesaurus=thesaurus.load(snapshot) if "thesaurus" in kinds else None,
         settings=settings if "settings" in kinds else None,

@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from reibun_app.errors import NotFoundError
-from reibun_app.storage import corpora, jobs, projects, schema
+from reibun_app.storage import bases, corpora, jobs, projects, schema
 from reibun_app.storage.examples import has_tag, searchable
 from reibun_app.storage.schema import example_tags, examples
 from reibun_app.storage.versions import Condition, Draft, chunks
@@ -58,6 +58,7 @@ def _erase(draft: Draft, rows: Sequence[_Row]) -> None:
     for job in jobs.of_project(draft):
         if job.kind != "bootstrap" and job.revision >= first:
             jobs.delete(draft.connection, job.id)
+    bases.erase(draft)
     # Every process builds anew, so that no base in memory holds the texts either.
     draft.rows_written += len(rows)
     draft.rebase = True

@@ -1,6 +1,7 @@
 """Stored examples."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -24,8 +25,10 @@ class Search:
     job: str | None = None
 
 
-def load(snapshot: Snapshot) -> list[Example]:
-    return [Example.model_validate_json(document) for document in snapshot.documents(examples)]
+def stream(snapshot: Snapshot) -> Iterator[Example]:
+    """The documents are read now, and each is let go once it is parsed."""
+    documents = deque(snapshot.documents(examples))
+    return (Example.model_validate_json(documents.popleft()) for _ in range(len(documents)))
 
 
 def get(snapshot: Snapshot, example_id: str) -> Example:

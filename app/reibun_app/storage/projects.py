@@ -16,6 +16,8 @@ from reibun_app.storage.schema import api_keys, projects, revisions
 from reibun_app.storage.versions import Changes, Draft, Snapshot, document_of
 
 DEFAULT_PROJECT = "default"
+ERASE = "erase"
+"""The action of a revision that changed earlier ones."""
 
 _MOST_ROWS_AS_EDITS = 1000
 """A larger write is quicker to build than to replay."""

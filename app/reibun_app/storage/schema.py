@@ -2,7 +2,7 @@
 
 Content is versioned. A write never changes a row's content: it marks the row as `removed` at the new
 revision, and adds another. So the content of any revision, and the edits between any two, are queries,
-and a text is stored nowhere but in its own rows.
+and a text is stored nowhere but in its own rows and in bases.
 """
 
 from datetime import UTC, datetime
@@ -214,5 +214,27 @@ inbox = sa.Table(
 )
 """A live utterance with its last answer, under the id that it would have as an example."""
 
-UNVERSIONED = (jobs, corpora, rejections, test_examples, inbox)
+bases = sa.Table(
+    "bases",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _owner(),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("is_whole", sa.Boolean, nullable=False),
+)
+"""What was built of a revision's content."""
+
+base_parts = sa.Table(
+    "base_parts",
+    metadata,
+    sa.Column("base_id", sa.Text, sa.ForeignKey("bases.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+"""A stretch of what `Extractor.save` wrote."""
+
+UNVERSIONED = (jobs, corpora, rejections, test_examples, inbox, bases)
 """What else belongs to a project."""
+
+DERIVED = (bases.name, base_parts.name)
+"""The tables that can be made again of the others."""

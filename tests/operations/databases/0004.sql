@@ -11,8 +11,23 @@ CREATE TABLE api_keys (
 	PRIMARY KEY (id),
 	UNIQUE (digest)
 );
-INSERT INTO "api_keys" VALUES('3adedf7ee2ee','ca65e40694fe0c1fd0251f80cd5457ee2865732f8fe164599f3890439eb1368c','editor','admin',NULL,NULL,'2027-01-02 09:57:02.952600',NULL);
-INSERT INTO "api_keys" VALUES('ac6105a87d5d','3b14cd8ec5c4b1f857df79768ade9de0fc22124e3e0f7ccfb0ab44d36f3f557a','phone','extract','default',NULL,'2027-01-02 09:57:02.964574','2027-01-02 09:57:02.974275');
+INSERT INTO "api_keys" VALUES('990f061fa7ea','abdb895211d721eccf18a310c8bb724b4a7d07211dab057c0eab30db08f6bbf7','editor','admin',NULL,NULL,'2027-01-02 11:46:26.419954',NULL);
+INSERT INTO "api_keys" VALUES('83d8e556ab50','d6f54abf9f5a92e43ce2f41f350cb0144c39b28658d466f3ff2e33b0f94da2d6','phone','extract','default',NULL,'2027-01-02 11:46:26.428789','2027-01-02 11:46:26.432631');
+CREATE TABLE base_parts (
+	base_id TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	data BLOB NOT NULL,
+	PRIMARY KEY (base_id, number),
+	FOREIGN KEY(base_id) REFERENCES bases (id) ON DELETE CASCADE
+);
+CREATE TABLE bases (
+	id TEXT NOT NULL,
+	project_id INTEGER NOT NULL,
+	revision BIGINT NOT NULL,
+	is_whole BOOLEAN NOT NULL,
+	PRIMARY KEY (id),
+	FOREIGN KEY(project_id) REFERENCES projects (id)
+);
 CREATE TABLE corpora (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -112,7 +127,7 @@ CREATE TABLE inbox (
 	PRIMARY KEY (project_id, "key"),
 	FOREIGN KEY(project_id) REFERENCES projects (id)
 );
-INSERT INTO "inbox" VALUES(1,'40b3fa94adf2c960aabb','zxq vbn','{"expected":[],"text":"zxq vbn","intents":[],"spans":[],"confidence":null}',1,'2027-01-02 09:57:03.309747','2027-01-02 09:57:03.309747');
+INSERT INTO "inbox" VALUES(1,'40b3fa94adf2c960aabb','zxq vbn','{"expected":[],"text":"zxq vbn","intents":[],"spans":[],"confidence":null}',1,'2027-01-02 11:46:26.784457','2027-01-02 11:46:26.784457');
 CREATE TABLE job_parts (
 	job_id TEXT NOT NULL,
 	name TEXT NOT NULL,
@@ -122,8 +137,8 @@ CREATE TABLE job_parts (
 	PRIMARY KEY (job_id, name, number),
 	FOREIGN KEY(job_id) REFERENCES jobs (id) ON DELETE CASCADE
 );
-INSERT INTO "job_parts" VALUES('d12d0011cf1a067d','report',0,1,'{"entities":{"city":["oslo","rome","lima","paris"]},"candidates":[{"entity":"city","phrase":"lima","score":0.997,"round":1,"count":2,"patterns":["fly to <city> today","hotel in <city> please"],"samples":["a hotel in lima please","fly to lima today"]},{"entity":"city","phrase":"paris","score":0.9957,"round":1,"count":2,"patterns":["fly to <city> today","hotel in <city> please"],"samples":["a hotel in paris please","fly to paris today"]}],"patterns":[{"entity":"city","pattern":"fly to <city> today","count":4,"phrases":4},{"entity":"city","pattern":"hotel in <city> please","count":4,"phrases":4}],"rounds":2,"notes":[]}');
-INSERT INTO "job_parts" VALUES('d12d0011cf1a067d','labelled',0,1,'[{"text":"fly to oslo today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"fly to rome today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"fly to paris today","spans":[{"start":7,"end":12,"label":"city"}],"annotated":["city"]},{"text":"fly to lima today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"a hotel in oslo please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]},{"text":"a hotel in rome please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]},{"text":"a hotel in paris please","spans":[{"start":11,"end":16,"label":"city"}],"annotated":["city"]},{"text":"a hotel in lima please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]}]');
+INSERT INTO "job_parts" VALUES('913dbd4e4e56504d','report',0,1,'{"entities":{"city":["oslo","rome","lima","paris"]},"candidates":[{"entity":"city","phrase":"lima","score":0.997,"round":1,"count":2,"patterns":["fly to <city> today","hotel in <city> please"],"samples":["a hotel in lima please","fly to lima today"]},{"entity":"city","phrase":"paris","score":0.9957,"round":1,"count":2,"patterns":["fly to <city> today","hotel in <city> please"],"samples":["a hotel in paris please","fly to paris today"]}],"patterns":[{"entity":"city","pattern":"fly to <city> today","count":4,"phrases":4},{"entity":"city","pattern":"hotel in <city> please","count":4,"phrases":4}],"rounds":2,"notes":[]}');
+INSERT INTO "job_parts" VALUES('913dbd4e4e56504d','labelled',0,1,'[{"text":"fly to oslo today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"fly to rome today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"fly to paris today","spans":[{"start":7,"end":12,"label":"city"}],"annotated":["city"]},{"text":"fly to lima today","spans":[{"start":7,"end":11,"label":"city"}],"annotated":["city"]},{"text":"a hotel in oslo please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]},{"text":"a hotel in rome please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]},{"text":"a hotel in paris please","spans":[{"start":11,"end":16,"label":"city"}],"annotated":["city"]},{"text":"a hotel in lima please","spans":[{"start":11,"end":15,"label":"city"}],"annotated":["city"]}]');
 CREATE TABLE jobs (
 	id TEXT NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -139,7 +154,7 @@ CREATE TABLE jobs (
 	PRIMARY KEY (id),
 	FOREIGN KEY(project_id) REFERENCES projects (id)
 );
-INSERT INTO "jobs" VALUES('d12d0011cf1a067d',1,8,1,'bootstrap','done','{"corpus":"calls","method":"guarded","threshold":null,"types":["city"],"utterances":8}','{"round":2,"candidates":{"city":2},"notes":[]}',NULL,'2027-01-02 09:57:03.732999','2027-01-02 09:57:18.485627');
+INSERT INTO "jobs" VALUES('913dbd4e4e56504d',1,8,1,'bootstrap','done','{"corpus":"calls","method":"guarded","threshold":null,"types":["city"],"utterances":8}','{"round":2,"candidates":{"city":2},"notes":[]}',NULL,'2027-01-02 11:46:27.228459','2027-01-02 11:46:34.464907');
 CREATE TABLE projects (
 	id INTEGER NOT NULL,
 	name TEXT NOT NULL,
@@ -157,7 +172,7 @@ CREATE TABLE reibun_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT reibun_version_pkc PRIMARY KEY (version_num)
 );
-INSERT INTO "reibun_version" VALUES('0003');
+INSERT INTO "reibun_version" VALUES('0004');
 CREATE TABLE rejections (
 	project_id INTEGER NOT NULL,
 	"key" TEXT NOT NULL,
@@ -176,17 +191,17 @@ CREATE TABLE revisions (
 	PRIMARY KEY (project_id, number),
 	FOREIGN KEY(project_id) REFERENCES projects (id)
 );
-INSERT INTO "revisions" VALUES(1,1,1,'settings','2027-01-02 09:57:03.002794','editor');
-INSERT INTO "revisions" VALUES(1,2,2,'import','2027-01-02 09:57:03.027827','editor');
-INSERT INTO "revisions" VALUES(1,3,3,'entities','2027-01-02 09:57:03.053161','editor');
-INSERT INTO "revisions" VALUES(1,4,4,'thesaurus','2027-01-02 09:57:03.078904','editor');
-INSERT INTO "revisions" VALUES(1,5,5,'example','2027-01-02 09:57:03.118362','editor');
-INSERT INTO "revisions" VALUES(1,6,6,'example','2027-01-02 09:57:03.149928','editor');
-INSERT INTO "revisions" VALUES(1,7,6,'publish','2027-01-02 09:57:03.210862','editor');
-INSERT INTO "revisions" VALUES(1,8,8,'example','2027-01-02 09:57:03.241736','editor');
-INSERT INTO "revisions" VALUES(2,1,1,'settings','2027-01-02 09:57:03.327410','editor');
-INSERT INTO "revisions" VALUES(2,2,2,'example','2027-01-02 09:57:03.659925','editor');
-INSERT INTO "revisions" VALUES(3,1,1,'delete','2027-01-02 09:57:03.698509','editor');
+INSERT INTO "revisions" VALUES(1,1,1,'settings','2027-01-02 11:46:26.446037','editor');
+INSERT INTO "revisions" VALUES(1,2,2,'import','2027-01-02 11:46:26.476741','editor');
+INSERT INTO "revisions" VALUES(1,3,3,'entities','2027-01-02 11:46:26.501931','editor');
+INSERT INTO "revisions" VALUES(1,4,4,'thesaurus','2027-01-02 11:46:26.529130','editor');
+INSERT INTO "revisions" VALUES(1,5,5,'example','2027-01-02 11:46:26.549108','editor');
+INSERT INTO "revisions" VALUES(1,6,6,'example','2027-01-02 11:46:26.570474','editor');
+INSERT INTO "revisions" VALUES(1,7,6,'publish','2027-01-02 11:46:26.611233','editor');
+INSERT INTO "revisions" VALUES(1,8,8,'example','2027-01-02 11:46:26.632951','editor');
+INSERT INTO "revisions" VALUES(2,1,1,'settings','2027-01-02 11:46:26.799505','editor');
+INSERT INTO "revisions" VALUES(2,2,2,'example','2027-01-02 11:46:27.185655','editor');
+INSERT INTO "revisions" VALUES(3,1,1,'delete','2027-01-02 11:46:27.206354','editor');
 CREATE TABLE settings (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -226,7 +241,7 @@ CREATE TABLE workers (
 	alive_until DOUBLE NOT NULL,
 	PRIMARY KEY (id)
 );
-INSERT INTO "workers" VALUES('c478554dc20a',1.79888385363395118714e+09);
+INSERT INTO "workers" VALUES('68a9cdfb0663',1.79889040744747257232e+09);
 CREATE UNIQUE INDEX settings_live ON settings (project_id, "key") WHERE removed IS NULL;
 CREATE INDEX settings_added ON settings (project_id, added);
 CREATE INDEX settings_removed ON settings (project_id, removed) WHERE removed IS NOT NULL;
