@@ -41,11 +41,12 @@ class WordDistance:
 
     def word_edges(self, tokens: Words, cuts: Iterable[int] = ()) -> list[int]:
         """Where each word starts among the tokens, and where the last ends. No word runs across a cut."""
+        if not self.thesaurus.word_count:
+            return list(range(len(tokens) + 1))
         inner: set[int] = set()
-        if self.thesaurus.word_count:
-            for start, end in pairwise(sorted({0, *cuts, len(tokens)})):
-                for first, last in self.thesaurus.find(tokens[start:end]):
-                    inner.update(range(start + first + 1, start + last))
+        for start, end in pairwise(sorted({0, *cuts, len(tokens)})):
+            for first, last in self.thesaurus.find(tokens[start:end]):
+                inner.update(range(start + first + 1, start + last))
         return [edge for edge in range(len(tokens) + 1) if edge not in inner]
 
     def between_phrases(self, a: Words, b: Words) -> float:
@@ -77,8 +78,12 @@ class WordDistance:
         product = int(self.vector(a).astype(np.int32) @ self.vector(b))
         return self.at_likeness(product // PRODUCT_PER_LIKENESS)
 
-    def _vector(self, word: Words) -> Bytes:
-        text = ("" if is_unspaced(word[0]) else " ").join(word)
-        scaled = lexicon_for(self.settings.base_language).vector(text) * _VECTOR_SCALE
+    def vectors(self, words: Iterable[Words]) -> Bytes:
+        texts = [("" if is_unspaced(word[0]) else " ").join(word) for word in words]
+        scaled = lexicon_for(self.settings.base_language).embed(texts).vectors * _VECTOR_SCALE
         rounded: Bytes = np.rint(scaled).clip(-127, 127).astype(np.int8)
         return rounded
+
+    def _vector(self, word: Words) -> Bytes:
+        vector: Bytes = self.vectors([word])[0]
+        return vector

@@ -16,8 +16,8 @@ class Column(Generic[_Scalar]):
         self._room: NDArray[_Scalar] = np.empty((0, *row_shape), scalar)
         self.filled = self._room
 
-    def extend(self, rows: Sequence[Any]) -> None:
-        if not rows:
+    def extend(self, rows: Sequence[Any] | NDArray[_Scalar]) -> None:
+        if len(rows) == 0:
             return
         start, end = len(self.filled), len(self.filled) + len(rows)
         if end > len(self._room):

@@ -32,7 +32,8 @@ def claim_of(link: Link, siblings: list[Sentence], usage: Usage, allowed: Collec
     own = [
         name
         for name in intents
-        if max(siblings, key=lambda each: usage.support(each.wording.words, name)) is link.sentence
+        if max(siblings, key=lambda each: usage.support(each.wording.words, name)).first
+        == link.sentence.first
     ]
     if own:
         return Claim(link, own, is_firm=True)

@@ -59,9 +59,7 @@ class Reading:
         return self._search.best(np.where(unannotated, NEVER, self._biases), chained=self._chained)
 
     def _claim(self, link: Link) -> Claim:
-        places = self._shelf.places[link.sentence.example.id]
-        siblings = [self._shelf.stored[place] for place in places]
-        return claim_of(link, siblings, self._store.usage, self._allowed_intents)
+        return claim_of(link, self._shelf.siblings(link.sentence), self._store.usage, self._allowed_intents)
 
     def _matches(self, links: list[Link], detections: list[Detection]) -> list[Match]:
         """The chosen matches in the order of the input, then the runners-up for each stretch."""

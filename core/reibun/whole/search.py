@@ -56,7 +56,7 @@ class Search:
     def __init__(
         self, shelf: Shelf, vocabulary: Vocabulary, said: Wording, listed: list[Phrase], settings: Settings
     ) -> None:
-        self._stored, self._sentences = shelf.stored, shelf.arrays()
+        self._shelf, self._sentences = shelf, shelf.arrays()
         self._said, self._label_numbers = said.words, shelf.label_numbers
         self._threshold = as_cost(settings.threshold)
         rows = {word: row for row, word in enumerate(dict.fromkeys(said.words))}
@@ -81,7 +81,8 @@ class Search:
         if not chained:
             return self._nearest(self._query, 0, biases, self._threshold, 1, per_word=True)
         ends = np.empty((last + 1, 3), np.int64)
-        find_chain(self._sentences, self._query, biases, self._threshold, as_cost(JOIN), ends)
+        lanes = self._shelf.lanes()
+        find_chain(self._sentences, lanes, self._query, biases, self._threshold, as_cost(JOIN), ends)
         links = []
         while last:
             _, place, first = ends[last].tolist()
@@ -110,13 +111,13 @@ class Search:
         )
 
     def _link(self, query: Query, first: int, place: int, biases: Longs) -> Link:
-        sentence = self._stored[place]
+        sentence = self._shelf.sentence(place)
         at, stored = len(query.rows), len(sentence.wording.words)
         table = np.empty((at + 1, stored + 1), np.int64)
         fill_table(self._sentences, place, query, table)
         pairings = []
         while at or stored:
-            move, before, stored_before = self._last_move(query, place, table, at, stored)
+            move, before, stored_before = self._last_move(query, place, sentence.phrases, table, at, stored)
             if move == "substitute" and self._said[first + before] == sentence.wording.words[stored_before]:
                 move = "match"
             cost = (table.item(at, stored) - table.item(before, stored_before)) / UNIT
@@ -126,11 +127,11 @@ class Search:
         return Link(first, first + len(query.rows), place, sentence, pairings[::-1], distance, bias)
 
     def _last_move(
-        self, query: Query, place: int, table: Longs, at: int, stored: int
+        self, query: Query, place: int, phrases: list[Phrase], table: Longs, at: int, stored: int
     ) -> tuple[Move, int, int]:
         """The move into a cell, and the cell before. Ties: listed phrase, pair, deletion, insertion."""
         cost = table.item(at, stored)
-        for first, last, label in self._stored[place].phrases if at and query.closes.size else ():
+        for first, last, label in phrases if at and query.closes.size else ():
             said = query.closes.item(at - 1, self._label_numbers[label])
             if last == stored and 0 < said <= at and table.item(at - said, first) + LISTED == cost:
                 return "phrase", at - said, first

@@ -21,6 +21,8 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens, edges: list[int]) -> "Wording":
+        if len(edges) > len(tokens.words):
+            return cls(tokens, edges, list(zip(tokens.words)))
         return cls(tokens, edges, [tokens.words[first:last] for first, last in pairwise(edges)])
 
     def word_at(self, token: int) -> int:
@@ -53,6 +55,8 @@ class Sentence:
     example: Example
     wording: Wording
     phrases: list[Phrase]
+    first: int = 0
+    """The word of the example that it starts at."""
 
     @classmethod
     def of(cls, example: Example, distance: WordDistance) -> "Sentence":
@@ -69,13 +73,15 @@ class Sentence:
         """The parts that start at word 0 and at each of `cuts`, which no phrase runs across."""
         if not cuts:
             return [self]
-        return [self._part(first, last) for first, last in pairwise([0, *cuts, len(self.wording.words)])]
+        return [self.part(first, last) for first, last in pairwise([0, *cuts, len(self.wording.words)])]
 
-    def _part(self, first: int, last: int) -> "Sentence":
+    def part(self, first: int, last: int) -> "Sentence":
         tokens, edges, words = self.wording
         phrases = [
             Phrase(phrase.first - first, phrase.last - first, phrase.label)
             for phrase in self.phrases
             if first <= phrase.first < last
         ]
-        return Sentence(self.example, Wording(tokens, edges[first : last + 1], words[first:last]), phrases)
+        return Sentence(
+            self.example, Wording(tokens, edges[first : last + 1], words[first:last]), phrases, first
+        )

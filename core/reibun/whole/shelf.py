@@ -6,9 +6,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from reibun.distance import WordDistance
 from reibun.examples import Example
 from reibun.jit import Bools, Longs
 from reibun.whole.column import Column
+from reibun.whole.lanes import Lanes, lanes_of
 from reibun.whole.recurrence import NEVER, Sentences, as_cost
 from reibun.whole.sentence import Sentence
 from reibun.whole.vocabulary import Vocabulary
@@ -20,23 +22,44 @@ SAME_QUESTION_BONUS = as_cost(0.001)
 """Enough to choose between examples that differ only in what they were the answer to."""
 
 _RANK_DIGITS = 15
+_OUTSIDE_LANES = 1 / 128
+"""The share of the sentences that may be added before the lanes are laid out again."""
 
 
 class Shelf:
-    """Adding appends to the arrays and removing marks a place as empty, so neither reads the rest."""
+    """Adding appends to the arrays and removing marks a place as empty, so neither reads the rest.
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.stored: list[Sentence] = []
+    A `Sentence` takes far more room than its numbers, so it is made again from its example when it is wanted.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, distance: WordDistance) -> None:
         self.label_numbers: dict[str, int] = {}
-        self.places: dict[str, list[int]] = {}
+        self._places: dict[str, tuple[int, ...]] = {}
         """Where each example's sentences are, by its id."""
-        self._vocabulary = vocabulary
+        self._vocabulary, self._distance = vocabulary, distance
+        self._examples: list[Example] = []
+        self._firsts = Column(np.int32)
         self._words, self._word_starts = Column(np.int32), Column(np.int32)
         self._spans, self._span_starts = Column(np.int32, 3), Column(np.int32)
         self._ranks, self._biases = Column(np.int64), Column(np.int64)
         self._tagged: dict[tuple[str, str], Column[np.int32]] = defaultdict(lambda: Column(np.int32))
+        self._lanes: Lanes | None = None
         self._word_starts.extend([0])
         self._span_starts.extend([0])
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def sentence(self, place: int) -> Sentence:
+        return self._part(Sentence.of(self._examples[place], self._distance), place)
+
+    def siblings(self, sentence: Sentence) -> list[Sentence]:
+        """All the sentences of a sentence's example."""
+        places = self._places[sentence.example.id]
+        if len(places) == 1:
+            return [sentence]
+        whole = Sentence.of(sentence.example, self._distance)
+        return [self._part(whole, place) for place in places]
 
     def arrays(self) -> Sentences:
         return Sentences(
@@ -47,20 +70,28 @@ class Shelf:
             self._ranks.filled,
         )
 
+    def lanes(self) -> Lanes:
+        """All but the latest sentences."""
+        if self._lanes is None or len(self._lanes.sentences) < (1 - _OUTSIDE_LANES) * len(self):
+            self._lanes = lanes_of(self.arrays())
+        return self._lanes
+
     def add(self, sentences: list[Sentence]) -> None:
         # The kernels' loops run much faster when the processor can foresee their lengths.
         sentences = sorted(sentences, key=lambda sentence: len(sentence.wording.words))
         tagged = defaultdict(list)
-        for place, sentence in enumerate(sentences, len(self.stored)):
-            self.places.setdefault(sentence.example.id, []).append(place)
+        for place, sentence in enumerate(sentences, len(self)):
+            key = sentence.example.id
+            self._places[key] = (*self._places.get(key, ()), place)
             for tag in _tags(sentence):
                 tagged[tag].append(place)
         for tag, places in tagged.items():
             self._tagged[tag].extend(places)
-        self.stored += sentences
+        self._examples += [sentence.example for sentence in sentences]
+        self._firsts.extend([sentence.first for sentence in sentences])
         words = [word for sentence in sentences for word in sentence.wording.words]
         self._vocabulary.learn(words)
-        self._words.extend([self._vocabulary.numbers[word] for word in words])
+        self._words.extend(list(map(self._vocabulary.numbers.__getitem__, words)))
         _extend_starts(self._word_starts, [len(sentence.wording.words) for sentence in sentences])
         numbers = self.label_numbers
         phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
@@ -70,7 +101,7 @@ class Shelf:
         self._biases.extend([SAME_QUESTION_BONUS if each.example.expected else 0 for each in sentences])
 
     def remove(self, example: Example) -> None:
-        self._biases.filled[self.places.pop(example.id)] = NEVER
+        self._biases.filled[list(self._places.pop(example.id))] = NEVER
 
     def biases(self, allowed_intents: Iterable[str] | None, expected: Iterable[str]) -> Longs:
         """What a request's context adds to each sentence's cost. NEVER rules a sentence out."""
@@ -86,11 +117,16 @@ class Shelf:
 
     def having(self, kind: str, names: Iterable[str]) -> Bools:
         """Which sentences have one of these tags."""
-        mask = np.zeros(len(self.stored), np.bool_)
+        mask = np.zeros(len(self), np.bool_)
         for name in names:
             if (kind, name) in self._tagged:
                 mask[self._tagged[kind, name].filled] = True
         return mask
+
+    def _part(self, whole: Sentence, place: int) -> Sentence:
+        starts, first = self._word_starts.filled, self._firsts.filled.item(place)
+        length = starts.item(place + 1) - starts.item(place)
+        return whole if length == len(whole.wording.words) else whole.part(first, first + length)
 
 
 def _tags(sentence: Sentence) -> set[tuple[str, str]]:

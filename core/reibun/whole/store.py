@@ -12,6 +12,8 @@ from reibun.whole.usage import Usage
 from reibun.whole.vocabulary import Vocabulary
 
 _WASTE_ALLOWED = 256
+_BATCH = 4096
+"""Examples that are held as words at one time."""
 
 
 class Store:
@@ -21,40 +23,38 @@ class Store:
         self.usage = Usage()
         self.vocabulary = Vocabulary(distance)
         self.distance = distance
-        self._sentences: dict[str, Sentence] = {}
+        self._examples = {example.id: example for example in examples if _teaches(example)}
         self._shelves: dict[bool, Shelf] = {}
         self._removals = 0
-        for example in examples:
-            self.add(example)
 
     @property
     def is_empty(self) -> bool:
-        return not self._sentences
+        return not self._examples
 
     def add(self, example: Example) -> None:
-        if example.intents is None and example.spans is None:
-            return
-        sentence = self._sentences[example.id] = Sentence.of(example, self.distance)
-        self.usage.count(sentence, 1)
-        for segmented, shelf in self._shelves.items():
-            shelf.add(self._cut(sentence) if segmented else [sentence])
+        if _teaches(example):
+            self._examples[example.id] = example
+            if self._shelves:
+                self._file([example], self._shelves, is_counted=False)
 
     def remove(self, example: Example) -> None:
-        if sentence := self._sentences.pop(example.id, None):
-            self.usage.count(sentence, -1)
+        if (stored := self._examples.pop(example.id, None)) and self._shelves:
+            self.usage.count([Sentence.of(stored, self.distance)], -1)
             self._removals += 1
             for shelf in self._shelves.values():
                 shelf.remove(example)
             # Starting afresh once half the room is wasted costs a constant time for each removal.
-            if self._removals > max(len(self._sentences), _WASTE_ALLOWED):
-                self.vocabulary, self._shelves, self._removals = Vocabulary(self.distance), {}, 0
+            if self._removals > max(len(self._examples), _WASTE_ALLOWED):
+                self.usage, self.vocabulary = Usage(), Vocabulary(self.distance)
+                self._shelves, self._removals = {}, 0
 
     def shelf(self, *, segmented: bool) -> Shelf:
+        """The counts are made with the first shelf."""
         if segmented not in self._shelves:
-            whole = list(self._sentences.values())
-            shelf = Shelf(self.vocabulary)
-            shelf.add([part for sentence in whole for part in self._cut(sentence)] if segmented else whole)
-            self._shelves[segmented] = shelf
+            examples, new = list(self._examples.values()), {segmented: Shelf(self.vocabulary, self.distance)}
+            for start in range(0, len(examples), _BATCH):
+                self._file(examples[start : start + _BATCH], new, is_counted=bool(self._shelves))
+            self._shelves |= new
         return self._shelves[segmented]
 
     def read(self, tokens: Tokens, listed: Sequence[tuple[int, int, str]]) -> tuple[Wording, list[Phrase]]:
@@ -77,8 +77,19 @@ class Store:
                     phrases.append(Phrase(said.word_at(first), said.word_at(last), label))
         return said, phrases
 
+    def _file(self, examples: list[Example], shelves: dict[bool, Shelf], *, is_counted: bool) -> None:
+        whole = [Sentence.of(example, self.distance) for example in examples]
+        if not is_counted:
+            self.usage.count(whole, 1)
+        for segmented, shelf in shelves.items():
+            shelf.add([part for sentence in whole for part in self._cut(sentence)] if segmented else whole)
+
     def _cut(self, sentence: Sentence) -> list[Sentence]:
         return sentence.cut(cuts_of(sentence, self.distance.settings.base_language))
+
+
+def _teaches(example: Example) -> bool:
+    return example.intents is not None or example.spans is not None
 
 
 def _is_part_of_word(said: Wording, first: int, last: int) -> bool:

@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import product
 from typing import TypeVar
 
+from reibun.phrases.tally import tally, tally_under
 from reibun.tokens import Words
 from reibun.whole.sentence import Sentence
 
@@ -24,30 +26,46 @@ class Usage:
         self._in_phrases: Counter[Words] = Counter()
         self._in_label: Counter[tuple[Words, str]] = Counter()
         self._beside_label: Counter[tuple[int, Words, str]] = Counter()
-        self._labels_of_phrase: dict[tuple[Words, ...], Counter[str]] = {}
-        self._labels_of_entity: dict[str, Counter[str]] = {}
+        self._labels_of_phrase: dict[tuple[Words, ...], dict[str, int]] = {}
+        self._labels_of_entity: dict[str, dict[str, int]] = {}
         self._intent_uses: Counter[Words] = Counter()
         self._with_intent: Counter[tuple[Words, str]] = Counter()
         self._intents: Counter[str | None] = Counter()
 
-    def count(self, sentence: Sentence, change: int) -> None:
-        example, words = sentence.example, sentence.wording.words
-        if example.spans is not None and example.annotated is None:
-            _tally(self._uses, words, change)
-        for first, last, label in sentence.phrases:
-            phrase = tuple(words[first:last])
-            _tally(self._in_phrases, phrase, change)
-            _tally(self._in_label, [(word, label) for word in phrase], change)
-            beside = [(side, words[at], label) for side, at in sides_of(first, last) if 0 <= at < len(words)]
-            _tally(self._beside_label, beside, change)
-            _tally_label(self._labels_of_phrase, phrase, label, change)
-        for span in example.spans or ():
-            _tally_label(self._labels_of_entity, span.entity or span.label, span.label, change)
-        if example.intents is not None:
-            distinct = set(words)
-            _tally(self._intent_uses, distinct, change)
-            _tally(self._with_intent, [(word, name) for name in example.intents for word in distinct], change)
-            _tally(self._intents, [None, *example.intents], change)
+    def count(self, sentences: Sequence[Sentence], change: int) -> None:
+        """Count some sentences, or with a `change` of -1, take them away."""
+        marked = (
+            each for each in sentences if each.example.spans is not None and each.example.annotated is None
+        )
+        _tally(self._uses, (word for each in marked for word in each.wording.words), change)
+        self._count_phrases(
+            [(each.wording.words, *phrase) for each in sentences for phrase in each.phrases], change
+        )
+        spans = [span for each in sentences for span in each.example.spans or ()]
+        _tally_labels(
+            self._labels_of_entity, ((span.entity or span.label, span.label) for span in spans), change
+        )
+        meant = [
+            (set(each.wording.words), names)
+            for each in sentences
+            if (names := each.example.intents) is not None
+        ]
+        _tally(self._intent_uses, (word for words, _ in meant for word in words), change)
+        _tally(self._with_intent, (pair for words, names in meant for pair in product(words, names)), change)
+        _tally(self._intents, (name for _, names in meant for name in (None, *names)), change)
+
+    def _count_phrases(self, found: list[tuple[list[Words], int, int, str]], change: int) -> None:
+        phrases = [(tuple(words[first:last]), label) for words, first, last, label in found]
+        _tally(self._in_phrases, (word for phrase, _ in phrases for word in phrase), change)
+        _tally(self._in_label, ((word, label) for phrase, label in phrases for word in phrase), change)
+        beside = (
+            (side, words[at], label)
+            for words, first, last, label in found
+            for side, at in sides_of(first, last)
+            if 0 <= at < len(words)
+        )
+        _tally(self._beside_label, beside, change)
+        _tally_labels(self._labels_of_phrase, phrases, change)
 
     def labels_of_entity(self, entity: str) -> Iterable[str]:
         return self._labels_of_entity.get(entity, ())
@@ -81,16 +99,13 @@ def sides_of(first: int, last: int) -> tuple[tuple[int, int], tuple[int, int]]:
 
 
 def _tally(counts: Counter[_Key], keys: Iterable[_Key], change: int) -> None:
-    for key in keys:
-        if count := counts.get(key, 0) + change:
-            counts[key] = count
-        else:
-            del counts[key]
+    if change > 0:
+        counts.update(keys)
+    else:
+        for key in keys:
+            tally(counts, key, change)
 
 
-def _tally_label(labels: dict[_Key, Counter[str]], key: _Key, label: str, change: int) -> None:
-    if key not in labels:
-        labels[key] = Counter()
-    _tally(labels[key], [label], change)
-    if not labels[key]:
-        del labels[key]
+def _tally_labels(labels: dict[_Key, dict[str, int]], pairs: Iterable[tuple[_Key, str]], change: int) -> None:
+    for (key, label), count in Counter(pairs).items():
+        tally_under(labels, key, label, change * count)

@@ -44,7 +44,7 @@ class Vocabulary:
         for path, numbers in members.items():
             self._members[path].extend(numbers)
         if new:
-            self._vectors.extend([self._distance.vector(word) for word in new])
+            self._vectors.extend(self._distance.vectors(new))
             self._cache.clear()
 
     def levels(self, word: Words) -> Bytes:

@@ -9,7 +9,8 @@ from reibun.examples import as_example, settle
 from reibun.settings import Settings
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import tokenize
-from reibun.whole.recurrence import UNIT, fill_table
+from reibun.whole.lanes import lanes_of
+from reibun.whole.recurrence import UNIT, Sentences, fill_table
 from reibun.whole.search import JOIN, Search
 from reibun.whole.store import Store
 from tests.markup import example
@@ -33,6 +34,10 @@ def prepared(examples, text, listed=(), **options):
         )
 
     return search, shelf, slow, len(said.words)
+
+
+def sentences_on(shelf):
+    return list(map(shelf.sentence, range(len(shelf))))
 
 
 def thousandths(value):
@@ -113,9 +118,9 @@ def test_pruning_finds_what_the_exhaustive_dp_finds(examples, utterance, options
     biases = shelf.biases(None, expected)
     scores = sorted(
         (Fraction(slow(each) + thousandths(bias / UNIT), len(each.wording.words)), each.example.id, place)
-        for place, (each, bias) in enumerate(zip(shelf.stored, biases.tolist(), strict=True))
+        for place, (each, bias) in enumerate(zip(sentences_on(shelf), biases.tolist(), strict=True))
     )
-    ranked = [shelf.stored[place] for *_, place in scores]
+    ranked = [shelf.sentence(place) for *_, place in scores]
     links = search.ranking(0, count, biases, 3, per_word=True)
     assert [link.sentence for link in links] == ranked[:3]
     for link in links:
@@ -134,7 +139,7 @@ def test_the_chain_is_the_one_that_trying_every_start_finds(examples, utterance,
     best = [(0, [])]
     for last in range(1, count + 1):
         cost, chain = best[-1][0] + thousandths(options["insertion"]), best[-1][1]
-        for sentence in sorted(shelf.stored, key=lambda each: each.example.id):
+        for sentence in sorted(sentences_on(shelf), key=lambda each: each.example.id):
             first = min(reversed(range(last)), key=lambda first: best[first][0] + slow(sentence, first, last))
             distance = slow(sentence, first, last)
             total = best[first][0] + thousandths(JOIN) + distance
@@ -144,3 +149,17 @@ def test_the_chain_is_the_one_that_trying_every_start_finds(examples, utterance,
     links = search.best(shelf.biases(None, ()), chained=True)
     found = [(link.first, link.last, link.sentence.example.id, thousandths(link.distance)) for link in links]
     assert found == best[-1][1]
+
+
+@given(corpora, inputs(), st.sampled_from([0.001, 3.337, 1000]), st.sampled_from([(), ("b",)]))
+def test_rounded_bounds_never_change_a_chain(examples, utterance, penalty, expected):
+    search, shelf, _, _ = prepared(examples, *utterance, deletion=penalty, insertion=1000 - penalty)
+    biases, lanes = shelf.biases(None, expected), shelf.lanes()
+    pruned = search.best(biases, chained=True)
+    words, word_starts, spans, span_starts, ranks = shelf.arrays()
+    first = Sentences(
+        words[: word_starts[1]], word_starts[:2], spans[: span_starts[1]], span_starts[:2], ranks
+    )
+    assert len(lanes.sentences) == len(shelf)
+    shelf.lanes = lambda: lanes_of(first)  # All the others count as added since, and get the exact DP.
+    assert search.best(biases, chained=True) == pruned
