@@ -19,9 +19,8 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks import data
 from benchmarks.data import Row
-from reibun import Request, Settings, Thesaurus, fragment
-from reibun.distance import WordDistance
-from reibun.examples import as_example, settle
+from reibun import Request, fragment
+from reibun.extractor import Extractor
 from reibun.fragment.confidence import evidence
 from reibun.fragment.corrections import rehearse
 from reibun.fragment.inventory import FIRST_INTENT
@@ -29,7 +28,6 @@ from reibun.fragment.lessons import packed
 from reibun.fragment.model import Model
 from reibun.fragment.passages import passage_of
 from reibun.fragment.reader import Reader
-from reibun.phrases import PhraseBook
 from reibun.tokens import tokenize
 
 # The set, its examples per intent, and the number of samples.
@@ -58,15 +56,7 @@ examples = functools.cache(data.examples)
 
 
 def model_of(name: str, rows: list[Row]) -> Model:
-    settings, stored = Settings(language=data.language_of(name)), list(settle(map(as_example, rows)).values())
-    return Model(
-        stored,
-        {},
-        PhraseBook(stored, {}, WordDistance(None, settings), settings),
-        Thesaurus(),
-        settings,
-        None,
-    )
+    return Extractor(rows, language=data.language_of(name))._ready()._model
 
 
 def rehearsals() -> Iterator[tuple[NDArray[np.float32], NDArray[np.bool_]]]:

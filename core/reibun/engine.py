@@ -1,12 +1,13 @@
 """Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from reibun.distance import WordDistance
 from reibun.encoder import Encoder
 from reibun.entities import EntityType
-from reibun.examples import Example
+from reibun.examples import Example, example_id
+from reibun.fragment.drafts import Drafts
 from reibun.fragment.matcher import align
 from reibun.fragment.model import Model
 from reibun.nbest import best_of
@@ -15,6 +16,8 @@ from reibun.recall import completed, is_complete, stored_example, stored_match
 from reibun.requests import Request
 from reibun.results import Result
 from reibun.settings import Settings
+from reibun.speech import cue_finder_for
+from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import Tokens, tokenize
 from reibun.whole import WholeExamples
@@ -25,18 +28,26 @@ class Engine:
 
     def __init__(
         self,
-        examples: Mapping[str, Example],
+        examples: ExampleStore,
         entities: Mapping[str, EntityType],
         thesaurus: Thesaurus | None,
         settings: Settings,
         encoder: Encoder | None,
+        arriving: Iterable[Example] = (),
     ) -> None:
+        """`arriving` examples join `examples` while the base is built. Only one of them is held at a time."""
         self._examples, self._entities, self._settings = examples, entities, settings
-        self.base_size = len(examples)
-        in_order = [examples[key] for key in sorted(examples)]
         self._distance = WordDistance(thesaurus, settings)
-        self._book = PhraseBook(in_order, entities, self._distance, settings)
-        self._model = Model(in_order, entities, self._book, self._distance.thesaurus, settings, encoder)
+        drafts = Drafts(cue_finder_for(settings.base_language))
+        self._book = PhraseBook(_drafted(examples, arriving, drafts), entities, self._distance, settings)
+        for loser, winner in examples.settle():
+            self._book.remove(loser)
+            self._book.add(winner)
+            drafts.add(winner.id, winner, tokenize(winner.text))
+        self.base_size = len(examples)
+        self._model = Model(
+            drafts, examples, entities, self._book, self._distance.thesaurus, settings, encoder
+        )
         self._whole: WholeExamples | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -65,7 +76,6 @@ class Engine:
 
     def add_values(self, name: str, values: Mapping[str, Iterable[str]]) -> None:
         self._book.add_values(name, values)
-        self._model.inventory.refresh()
 
     def remove_values(self, name: str, values: Iterable[str]) -> None:
         self._book.remove_values(name, values)
@@ -103,3 +113,16 @@ class Engine:
                 explain=request.explain,
             )
         return self._book.resolve(tokens, alignment, request)
+
+
+def _drafted(stored: ExampleStore, arriving: Iterable[Example], drafts: Drafts) -> Iterator[Example]:
+    """The stored examples and the first arrival with each id, each drafted on its way to the phrase book."""
+    for key, example in stored.items():
+        drafts.add(key, example, tokenize(example.text))
+        yield example
+    for example in arriving:
+        tokens = tokenize(example.text)
+        key = example_id(tokens.words, example.expected)
+        if stored.offer(key, example):
+            drafts.add(key, example, tokens)
+            yield example

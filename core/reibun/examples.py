@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -63,15 +63,16 @@ class Example(_Record):
     segments: Annotated[tuple[_Offset, ...], Field(fail_fast=True)] | None = Field(
         None, description="Where simple sentences start."
     )
-    metadata: dict[str, JsonValue] = {}
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _check_offsets(self) -> Self:
-        if not words_of(self.text):
+        if not (self.text[:1].isalnum() or words_of(self.text)):
             raise ValueError("The text is empty. Give it words, or remove the example.")
         for span in self.spans or ():
-            _check_span(span, self.text)
-        if any(start >= len(self.text) for start in self.segments or ()):
+            if not (span.start < span.end <= len(self.text) and self.text[span.start].isalnum()):
+                _check_span(span, self.text)
+        if self.segments and max(self.segments) >= len(self.text):
             raise ValueError(f"A segment starts past the end of the text's {len(self.text)} characters.")
         return self
 
@@ -103,8 +104,8 @@ def as_example(example: ExampleLike) -> Example:
         raise InvalidDataError(faults_of(error)) from None
 
 
-def example_id(words: Words, expected: Iterable[str] = ()) -> str:
-    identity = " ".join(words) + "".join(f"\0{name}" for name in sorted(expected))
+def example_id(words: Words, expected: Collection[str] = ()) -> str:
+    identity = "\0".join([" ".join(words), *sorted(expected)]) if expected else " ".join(words)
     return hashlib.blake2b(identity.encode(errors="surrogatepass"), digest_size=10).hexdigest()
 
 
@@ -113,7 +114,7 @@ def settle(examples: Iterable[Example]) -> dict[str, Example]:
     rivals: dict[str, list[Example]] = {}
     for example in examples:
         rivals.setdefault(example.id, []).append(example)
-    return {key: same[0] if len(same) == 1 else _majority(same) for key, same in sorted(rivals.items())}
+    return {key: same[0] if len(same) == 1 else majority(same) for key, same in sorted(rivals.items())}
 
 
 def annotation_of(example: Example) -> str:
@@ -126,7 +127,8 @@ def annotation_of(example: Example) -> str:
     return _as_json([example.intents and sorted(example.intents), spans, example.annotated])
 
 
-def _majority(rivals: list[Example]) -> Example:
+def majority(rivals: list[Example]) -> Example:
+    """The one to keep of examples with the same id."""
     camps: dict[str, list[Example]] = {}
     for example in rivals:
         camps.setdefault(annotation_of(example), []).append(example)

@@ -14,12 +14,13 @@ from reibun.encoder import Encoder, encoder_for
 from reibun.engine import Engine
 from reibun.entities import EntityType, EntityTypeLike, as_entities
 from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
-from reibun.examples import Example, ExampleLike, as_example, settle
+from reibun.examples import Example, ExampleLike, as_example
 from reibun.fields import Method
 from reibun.requests import Hypothesis, Request
 from reibun.results import Result
 from reibun.saving import File, load_state, save_state
 from reibun.settings import Settings
+from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
 
 SMALL = 500
@@ -47,15 +48,16 @@ class Extractor:
         encoder: _Path | None = None,
     ) -> None:
         self.settings = _with_language(settings or Settings(), language)
-        self._examples = settle(map(as_example, examples))
-        self._entities = as_entities(entities or {})
+        self._examples = ExampleStore()
+        # Edits change lists in place, so callers never hold the ones that are in use.
+        self._entities = {name: _copy_of(entity) for name, entity in as_entities(entities or {}).items()}
+        self._shown_entities: dict[str, EntityType] = {}
         self._thesaurus = _as_thesaurus(thesaurus)
         self._encoder = _as_encoder(encoder)
         self._lock = threading.RLock()
-        self._engine: Engine | None = None
+        self._engine: Engine | None = self._built(map(as_example, examples))
         self.pending_edits = 0
         """The edits that were applied on top of the base."""
-        self.prepare()
 
     @classmethod
     def from_file(
@@ -97,7 +99,9 @@ class Extractor:
         """Write the content, the base and the edits since, as a cache that only this version can load."""
         with self._lock:
             self._ready()
-            save_state({**vars(self), "_lock": None}, file, self.settings, self._encoder)
+            save_state(
+                {**vars(self), "_lock": None, "_shown_entities": {}}, file, self.settings, self._encoder
+            )
 
     @property
     def examples(self) -> Mapping[str, Example]:
@@ -106,7 +110,13 @@ class Extractor:
 
     @property
     def entities(self) -> Mapping[str, EntityType]:
-        return MappingProxyType(self._entities)
+        """As they are now. Later edits leave them alone."""
+        with self._lock:
+            shown = self._shown_entities
+            self._shown_entities = {
+                name: shown.get(name) or _copy_of(own) for name, own in self._entities.items()
+            }
+            return MappingProxyType(dict(self._shown_entities))
 
     @property
     def thesaurus(self) -> Thesaurus | None:
@@ -115,8 +125,8 @@ class Extractor:
     @property
     def is_small(self) -> bool:
         """Whether an edit makes a rebuild due, so that answers depend on the content alone."""
-        values = sum(len(entity.values) for entity in self._entities.values())
-        return len(self._examples) <= SMALL and values <= _SMALL_LISTS
+        sizes = (len(entity.values) for entity in list(self._entities.values()))
+        return len(self._examples) <= SMALL and sum(sizes) <= _SMALL_LISTS
 
     def extract(
         self,
@@ -157,7 +167,8 @@ class Extractor:
         """Store an example, in place of any with the same normalised text and `expected`."""
         example = as_example(example)
         with self._editing() as engine:
-            replaced, self._examples[example.id] = self._examples.get(example.id), example
+            replaced = self._examples.get(example.id)
+            self._examples.put(example)
             if engine and replaced:
                 engine.remove(replaced)
             if engine:
@@ -179,10 +190,11 @@ class Extractor:
         """Replace an entity type, or delete it with None."""
         ((name, checked),) = as_entities({name: {} if entity is None else entity}).items()
         with self._editing() as engine:
+            self._shown_entities.pop(name, None)
             if entity is None:
                 self._entities.pop(name, None)
             else:
-                self._entities[name] = checked
+                self._entities[name] = _copy_of(checked)
             if engine:
                 engine.set_entity(name)
 
@@ -190,19 +202,22 @@ class Extractor:
         """Add values to a list, or replace their synonyms. The list is created if it is new."""
         ((name, added),) = as_entities({name: {"values": values}}).items()
         with self._editing() as engine:
-            entity = self._entities.get(name, EntityType())
-            self._entities[name] = entity.model_copy(update={"values": entity.values | added.values})
-            if engine:
+            self._shown_entities.pop(name, None)
+            is_new = name not in self._entities
+            self._entities.setdefault(name, added).values.update(added.values)
+            if engine and is_new:
+                engine.set_entity(name)
+            elif engine:
                 engine.add_values(name, added.values)
 
     def remove_values(self, name: str, values: Iterable[str]) -> None:
         with self._lock:
             if entity := self._entities.get(name):
-                kept, removed = dict(entity.values), list(values)
-                for value in removed:
-                    kept.pop(value, None)
+                removed = list(values)
                 with self._editing() as engine:
-                    self._entities[name] = entity.model_copy(update={"values": kept})
+                    self._shown_entities.pop(name, None)
+                    for value in removed:
+                        entity.values.pop(value, None)
                     if engine:
                         engine.remove_values(name, removed)
 
@@ -226,11 +241,11 @@ class Extractor:
 
     def _ready(self) -> Engine:
         if self._engine is None:
-            self._engine = Engine(
-                self._examples, self._entities, self._thesaurus, self.settings, self._encoder
-            )
-            self.pending_edits = 0
+            self._engine, self.pending_edits = self._built(), 0
         return self._engine
+
+    def _built(self, arriving: Iterable[Example] = ()) -> Engine:
+        return Engine(self._examples, self._entities, self._thesaurus, self.settings, self._encoder, arriving)
 
     @contextmanager
     def _editing(self) -> Iterator[Engine | None]:
@@ -247,6 +262,10 @@ class Extractor:
             self.pending_edits += engine is not None
             if self.is_small:
                 self._engine = None
+
+
+def _copy_of(entity: EntityType) -> EntityType:
+    return entity.model_copy(update={"values": dict(entity.values)})
 
 
 def _as_encoder(name: _Path | None) -> Encoder | None:

@@ -7,10 +7,11 @@ from typing import get_args
 from numba.core import event
 
 from reibun.engine import Engine
-from reibun.examples import ExampleLike, as_example, settle
+from reibun.examples import ExampleLike, as_example
 from reibun.fields import Method
 from reibun.requests import Request
 from reibun.settings import Settings
+from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
 
 _EXAMPLES: list[ExampleLike] = [
@@ -43,12 +44,12 @@ def announcing(announce: Callable[[str], None]) -> Iterator[None]:
 def warm_up(announce: Callable[[str], None] = lambda message: None) -> None:
     """Run each kernel of requests and edits once."""
     with announcing(announce):
-        examples = settle(map(as_example, _EXAMPLES))
+        examples = list(map(as_example, _EXAMPLES))
         thesaurus = Thesaurus.from_tree({"verb": ["go", "travel"]})
-        engine = Engine(examples, {}, thesaurus, Settings(), None)
+        engine = Engine(ExampleStore(), {}, thesaurus, Settings(), None, examples)
         for method in get_args(Method):
             for text in _INPUTS:
                 engine.answer(Request.model_validate({"text": text, "method": method, "explain": True}))
-        for example in examples.values():
+        for example in examples:
             engine.remove(example)
             engine.add(example)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from reibun.entities import EntityType, Kind
 from reibun.fragment.inventory import Inventory
 from reibun.fragment.lessons import Lesson, phrase_lesson
 from reibun.fragment.likeness import CARRIER_BAG
-from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS
+from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS, ROW, Lessons
+from reibun.fragment.runs import are_carriers, bounds_of
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Doubles, Longs
 from reibun.phrases import PhraseBook
@@ -26,37 +27,40 @@ _FEW_PHRASES = 30
 Phrases = dict[int, set[Words]]
 
 
-def phrases_by_type(lessons: Sequence[Lesson], inventory: Inventory) -> Phrases:
+def phrases_by_type(labelled: Iterable[tuple[Words, int]], inventory: Inventory) -> Phrases:
     types = inventory.labels["type"].tolist()
     phrases: Phrases = {}
-    for lesson in lessons:
-        for first, last, label in lesson.spans:
-            if label >= 0:
-                phrases.setdefault(types[label], set()).add(lesson.words[first:last])
+    for words, label in labelled:
+        if label >= 0:
+            phrases.setdefault(types[label], set()).add(words)
     return phrases
 
 
 def bag_members(
-    lessons: Sequence[Lesson],
+    lessons: Lessons,
     phrases: Phrases,
     entities: Mapping[str, EntityType],
     inventory: Inventory,
     vocabulary: Vocabulary,
 ) -> Longs:
     """Rows of (bag, word). Each type that has phrases is given three bags."""
-    bags = {CARRIER_BAG: [word for lesson in lessons if lesson.whole for word in lesson.carrier()]}
+    is_carrier = are_carriers(lessons) & np.repeat(lessons.whole > 0, np.diff(lessons.passage_bounds))
+    bags = {CARRIER_BAG: lessons.passages[is_carrier, ROW]}
     for number, stored in sorted(phrases.items()):
         entity = entities.get(inventory.type_names[number])
-        wordings = sorted(stored | _sample(entity) if entity else stored)
+        listed = sorted(_sample(entity) - stored) if entity else []
+        vocabulary.learn(itertools.chain.from_iterable(listed))
+        wordings = [*stored, *listed]
+        rows = np.fromiter(
+            map(vocabulary.rows.__getitem__, itertools.chain.from_iterable(wordings)), np.int32
+        )
+        bounds = bounds_of(list(map(len, wordings)))
         first_bag = inventory.types["first_bag"][number] = len(bags)
-        bags[first_bag + ALL_WORDS] = [word for words in wordings for word in words]
-        bags[first_bag + FIRST_WORDS] = [words[0] for words in wordings]
-        bags[first_bag + LAST_WORDS] = [words[-1] for words in wordings]
-    vocabulary.learn(itertools.chain.from_iterable(bags.values()))
-    rows = [vocabulary.rows[word] for words in bags.values() for word in words]
-    return np.column_stack([np.repeat(list(bags), [len(words) for words in bags.values()]), rows]).astype(
-        np.int64
-    )
+        bags[first_bag + ALL_WORDS] = rows
+        bags[first_bag + FIRST_WORDS] = rows[bounds[:-1]]
+        bags[first_bag + LAST_WORDS] = rows[bounds[1:] - 1]
+    owners = np.repeat(list(bags), [len(rows) for rows in bags.values()])
+    return np.column_stack([owners, np.concatenate(list(bags.values()))])
 
 
 def _sample(entity: EntityType) -> set[Words]:
@@ -70,14 +74,16 @@ def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
     for number, stored in phrases.items():
         for words in stored:
             holders.setdefault(words, []).append(number)
-    shared = Counter(
-        pair for types in holders.values() if len(types) > 1 for pair in itertools.permutations(types, 2)
-    )
-    endings = [name_parts(name)[-1:] for name in inventory.type_names]
-    lending = np.zeros((len(endings), len(endings)))
-    for one, other in itertools.permutations(phrases, 2):
-        is_alike = bool(endings[one]) and endings[one] == endings[other]
-        lending[one, other] = (shared[one, other] + is_alike) / (len(phrases[one]) + 1)
+    count = len(inventory.type_names)
+    shared, sizes = np.zeros((count, count)), np.zeros(count)
+    for types, times in Counter(map(tuple, holders.values())).items():
+        shared[np.ix_(types, types)] += times
+    sizes[list(phrases)] = list(map(len, phrases.values()))
+    endings = np.array(["".join(name_parts(name)[-1:]) for name in inventory.type_names])
+    numbers, is_named = np.unique(endings, return_inverse=True)[1], (endings != "") & (sizes > 0)
+    shared += (numbers[:, None] == numbers) & is_named[:, None] & is_named
+    np.fill_diagonal(shared, 0)
+    lending: Doubles = shared / (sizes[:, None] + 1)
     return lending * (lending >= _LEAST_LENDING)
 
 

@@ -2,10 +2,15 @@
 
 from collections import Counter
 
+import numpy as np
+
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lessons import Lesson
-from reibun.fragment.memory import NEGATED
+from reibun.fragment.memory import NEGATED, Lessons
 from reibun.fragment.passages import NEGATES_REQUEST
+from reibun.fragment.runs import are_carriers, are_partial, bounds_of, owners_of
+from reibun.jit import Bools
+from reibun.phrases.tally import tally
 from reibun.speech import Cue, Cues
 from reibun.tokens import Words
 
@@ -13,11 +18,19 @@ BRIEF = 2
 """The most words beside the phrases of a short answer."""
 _PREFERENCE, _ASIDE = int(Cue.PREFERENCE), int(Cue.ASIDE)
 _REACH_OF_PREFERENCE = 2
+TELLING_CUES = NEGATES_REQUEST | _PREFERENCE | _ASIDE
 
 
 def is_mostly_aside(words: Words, cues: Cues) -> bool:
     asides = sum(last - first for first, last, roles in cues if roles & _ASIDE)
     return 3 * asides >= len(words)
+
+
+def may_tell_habits(lessons: Lessons, has_telling_cues: Bools) -> Bools:
+    """For each lesson, whether counting it may change anything."""
+    is_short_or_bare = np.diff(bounds_of(are_carriers(lessons))[lessons.passage_bounds]) <= BRIEF
+    is_short_or_bare[owners_of(lessons.group_bounds)[lessons.groups == NO_INTENT]] = True
+    return (has_telling_cues | is_short_or_bare & (np.diff(lessons.span_bounds) > 0)) & ~are_partial(lessons)
 
 
 class Habits:
@@ -37,7 +50,7 @@ class Habits:
     def count(self, lesson: Lesson, change: int) -> None:
         for word, flags in zip(lesson.words, lesson.flags, strict=True) if lesson.cues else ():
             for group in lesson.groups if flags & NEGATED else ():
-                self.negated_words[group, word] += change
+                tally(self.negated_words, (group, word), change)
         for _, end, roles in lesson.cues:
             for group in lesson.groups if roles & NEGATES_REQUEST else ():
                 self.negating[group] += change
@@ -50,4 +63,4 @@ class Habits:
             for group in lesson.groups if len(carrier) <= BRIEF else ():
                 self.brief[group] += change
             for word in carrier if lesson.groups == [NO_INTENT] else ():
-                self.beside_bare_answers[word] += change
+                tally(self.beside_bare_answers, word, change)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,20 @@ SPARE_LABELS = 6
 NO_INTENT = 1
 """The group of the examples that are annotated as having no intent."""
 FIRST_INTENT = 2
+
+
+class Outline(NamedTuple):
+    """An example without its words. Many examples share one."""
+
+    intents: tuple[str, ...] | None
+    labels: tuple[str, ...] | None
+    is_partly_marked: bool
+    expected: tuple[str, ...]
+
+
+def outline_of(example: Example) -> Outline:
+    labels = example.spans and tuple([span.label for span in example.spans])
+    return Outline(example.intents, labels, example.annotated is not None, example.expected)
 
 
 class Inventory:
@@ -37,51 +52,84 @@ class Inventory:
         """How many examples have both of two intents."""
         self.uses: Counter[tuple[int, int]] = Counter()
         """How many spans each group has of each label."""
+        self.several_share = 0.0
+        """Of the examples that have intents, the share that has more than one."""
         self._named = self._several = 0
+        self._spans: Counter[int] = Counter()
         self._marked: Counter[int] = Counter()
         self._partly_marked: Counter[int] = Counter()
 
-    def count(self, examples: Iterable[Example], change: int) -> None:
-        for example in examples:
-            groups = self.groups_of(example)
-            self._named += change * bool(example.intents)
-            self._several += change * (len(groups) > 1)
-            for group in groups:
-                self.examples[group] += change
-                for other in groups if len(groups) > 1 else ():
-                    self.together[group, other] += change
-            for span in example.spans or ():
-                label = self.label(span.label)
-                (self._marked if example.annotated is None else self._partly_marked)[label] += change
-                for group in groups if example.annotated is None else ():
-                    self.uses[group, label] += change
+    def count(self, outlines: Iterable[tuple[Outline, int]]) -> None:
+        """Take in the outlines of a base, each with its number of examples."""
+        for outline, times in outlines:
+            self._count(outline, times)
         self.refresh()
+
+    def edit(self, outline: Outline, change: int) -> None:
+        """Few edits make an intent or a label come or go, and only those need a look at all the others."""
+        before = self._presence(outline)
+        self._count(outline, change)
+        labels = outline.labels or ()
+        is_retyped = any(self._entity_names.get(name) != self._book.entity_of(name) for name in labels)
+        if is_retyped or self._presence(outline) != before:
+            self.refresh()
 
     def refresh(self) -> None:
         """Take in the entity types as they now are."""
-        marked_types = {self.labels["type"][label] for label in +self._marked}
+        types = self.labels["type"].tolist()
+        marked_types = {types[label] for label in +self._marked}
         self.labels_of_entity = {}
         present = np.array([self.examples[group] > 0 for group in range(len(self.group_names))])
         self.leanings = np.where(present, 0, -np.inf).astype(np.float32)
         """What is added to each group's vote: one that has no example can't be chosen."""
-        self.several_share = self._several / max(self._named, 1)
-        """Of the examples that have intents, the share that has more than one."""
-        self.marks_bare_answers = any(
-            self.uses.get((NO_INTENT, label)) for label in self.label_numbers.values()
-        )
+        self.marks_bare_answers = self._spans[NO_INTENT] > 0
         self.has_intents = bool(present[FIRST_INTENT:].any())
+        self._entity_names = {name: self._book.entity_of(name) for name in self.label_numbers}
+        closed, standalone = self.labels["closed"], self.labels["standalone"]
         for name, number in self.label_numbers.items():
-            label, entity = self.labels[number], self._book.entity_of(name)
-            label["closed"] = entity in self._entities and self._entities[entity].closed
-            label["standalone"] = self._partly_marked[number] > 0 and label["type"] not in marked_types
-            if self._marked[number] or label["standalone"]:
+            entity = self._entity_names[name]
+            closed[number] = entity in self._entities and self._entities[entity].closed
+            standalone[number] = self._partly_marked[number] > 0 and types[number] not in marked_types
+            if self._marked[number] or standalone[number]:
                 for key in dict.fromkeys([entity, name]):
                     self.labels_of_entity.setdefault(key, []).append(number)
 
-    def groups_of(self, example: Example) -> list[int]:
-        if example.intents is None:
+    def groups_of(self, outline: Outline) -> list[int]:
+        if outline.intents is None:
             return []
-        return [self._group(name) for name in example.intents] or [NO_INTENT]
+        return [self._group(name) for name in outline.intents] or [NO_INTENT]
+
+    def has_gaps(self, outline: Outline) -> bool:
+        """Whether an example without annotated spans gives a template, with gaps for any listed phrases.
+
+        It gives none if others of its intents have spans, since any of its words may then be a phrase.
+        """
+        if outline.labels is not None or outline.intents is None:
+            return False
+        return not any(self._spans[group] for group in self.groups_of(outline))
+
+    def _count(self, outline: Outline, change: int) -> None:
+        groups, labels = self.groups_of(outline), [self.label(name) for name in outline.labels or ()]
+        self._named += change * bool(outline.intents)
+        self._several += change * (len(groups) > 1)
+        self.several_share = self._several / max(self._named, 1)
+        marked = self._partly_marked if outline.is_partly_marked else self._marked
+        for label in labels:
+            marked[label] += change
+        for group in groups:
+            self.examples[group] += change
+            for other in groups if len(groups) > 1 else ():
+                self.together[group, other] += change
+            if not outline.is_partly_marked:
+                self._spans[group] += change * len(labels)
+                for label in labels:
+                    self.uses[group, label] += change
+
+    def _presence(self, outline: Outline) -> list[bool]:
+        counts = [self._spans[NO_INTENT], *(self.examples[group] for group in self.groups_of(outline))]
+        for label in map(self.label, outline.labels or ()):
+            counts += self._marked[label], self._partly_marked[label]
+        return [count > 0 for count in counts]
 
     def label(self, name: str) -> int:
         if name not in self.label_numbers:

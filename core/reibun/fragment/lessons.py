@@ -1,16 +1,15 @@
 """Turns examples into the flat arrays that they are counted, voted on and rehearsed from."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from reibun.examples import Example
-from reibun.fragment.hints import Hint, as_array, within
-from reibun.fragment.inventory import Inventory
+from reibun.fragment.hints import Hint, as_array
 from reibun.fragment.memory import CASELESS, START, Lessons
-from reibun.fragment.passages import Passage, fillers_in, passage_of, question_symbol
+from reibun.fragment.passages import Passage, fillers_in, passage_of
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Ints
 from reibun.speech import CueFinder, Cues
@@ -47,19 +46,20 @@ class Lesson(NamedTuple):
         return [*words, *self.words[done:]]
 
 
-def lesson_of(
-    example: Example,
-    tokens: Tokens,
-    hints: list[Hint],
-    gaps: list[Marked] | None,
-    inventory: Inventory,
-    finder: CueFinder,
-) -> Lesson:
-    """`gaps` stand in for the spans of an example that has none annotated. With None it gives no template."""
-    marked = [
-        (*tokens.between(span.start, span.end), inventory.label(span.label)) for span in example.spans or ()
-    ]
-    spans = _without_overlaps(marked or gaps or [])
+def marks_in(example: Example, tokens: Tokens, label: Callable[[str], int]) -> tuple[Tokens, list[Marked]]:
+    """The tokens of an example's text, cut anew if a span starts or ends inside one, and its spans."""
+    marked, starts, ends = [], tokens.starts, tokens.ends
+    for span in example.spans or ():
+        first, last = tokens.between(span.start, span.end)
+        if starts[first] < span.start or ends[last - 1] > span.end:
+            return marks_in(example, example.tokens(), label)
+        marked.append((first, last, label(span.label)))
+    return tokens, marked
+
+
+def marked_passage(tokens: Tokens, marked: list[Marked], finder: CueFinder) -> tuple[Passage, list[Marked]]:
+    """An example without its fillers, and the spans that its template has room for."""
+    spans = _without_overlaps(marked) if len(marked) > 1 else marked
     passage = passage_of(tokens, finder)
     if fillers := fillers_in(passage):
         outside = [
@@ -67,18 +67,7 @@ def lesson_of(
         ]
         passage = passage.without(outside)
         spans = [_moved(passage, span) for span in spans]
-    whole = example.annotated is None and (example.spans is not None or gaps is not None)
-    groups, question = inventory.groups_of(example), question_symbol(example.expected)
-    return Lesson(
-        passage.words,
-        passage.flags(),
-        spans,
-        groups,
-        within(passage, hints),
-        question,
-        whole,
-        passage.cues,
-    )
+    return passage, spans
 
 
 def phrase_lesson(words: Words, label: int) -> Lesson:
@@ -87,11 +76,15 @@ def phrase_lesson(words: Words, label: int) -> Lesson:
 
 
 def packed(lessons: Sequence[Lesson], vocabulary: Vocabulary) -> Lessons:
-    words = [word for lesson in lessons for word in lesson.words]
-    vocabulary.learn(words)
+    vocabulary.learn(word for lesson in lessons for word in lesson.words)
+    return packed_with(lessons, vocabulary.rows)
+
+
+def packed_with(lessons: Sequence[Lesson], word_numbers: Mapping[str, int]) -> Lessons:
+    numbers = [word_numbers[word] for lesson in lessons for word in lesson.words]
     flags = [flag for lesson in lessons for flag in lesson.flags]
     return Lessons(
-        np.array([[vocabulary.rows[word] for word in words], flags], np.int32).T.copy(),
+        np.array([numbers, flags], np.int32).T.copy(),
         _bounds(lesson.words for lesson in lessons),
         np.array([span for lesson in lessons for span in lesson.spans], np.int32).reshape(-1, 3),
         _bounds(lesson.spans for lesson in lessons),
@@ -115,8 +108,10 @@ def _moved(passage: Passage, span: Marked) -> Marked:
 
 def _without_overlaps(spans: list[Marked]) -> list[Marked]:
     """A template has room for one label at a time: the first, and of those the longest."""
+    if all(one[1] <= other[0] for one, other in itertools.pairwise(spans)):
+        return spans
     kept: list[Marked] = []
-    for span in sorted(spans, key=lambda span: (span[0], -span[1], span[2])) if len(spans) > 1 else spans:
+    for span in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
         if not kept or kept[-1][1] <= span[0]:
             kept.append(span)
     return kept

@@ -3,7 +3,7 @@
 An edit changes the counts, and the vote by one step. Word statistics and corrections stay the base's.
 """
 
-from collections import Counter
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -12,84 +12,84 @@ import numpy as np
 from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example
-from reibun.fragment.bags import bag_members, lending_between, phrases_by_type, sample_lessons
+from reibun.fragment.bags import Phrases, bag_members, lending_between, phrases_by_type, sample_lessons
 from reibun.fragment.calibration import calibrated
 from reibun.fragment.corrections import learn_corrections
 from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
-from reibun.fragment.habits import Habits
-from reibun.fragment.hints import label_hints
-from reibun.fragment.inventory import Inventory
-from reibun.fragment.lessons import UNKNOWN_LABEL, Lesson, lesson_of, packed, phrase_lesson
+from reibun.fragment.drafts import Drafts
+from reibun.fragment.habits import Habits, may_tell_habits
+from reibun.fragment.inventory import Inventory, outline_of
+from reibun.fragment.lessons import Lesson, packed, packed_with, phrase_lesson
 from reibun.fragment.likeness import choose_anchors, reference_for
 from reibun.fragment.memory import Lessons, Memory
 from reibun.fragment.pieces import PieceIndex
 from reibun.fragment.prices import Prices
 from reibun.fragment.read import Arrays
+from reibun.fragment.runs import are_partial, joined, phrases_in, taken
 from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.table import Table
-from reibun.fragment.vote import Vote
+from reibun.fragment.teacher import Teacher
+from reibun.fragment.vote import SPARE_ONE_IN, Vote
 from reibun.fragment.voters import companions_of, voters_among
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Floats
 from reibun.lexicon import lexicon_for
 from reibun.phrases import PhraseBook
+from reibun.phrases.tally import tally
 from reibun.settings import Settings
 from reibun.speech import cue_finder_for
 from reibun.thesaurus import Thesaurus
-from reibun.tokens import Words
 
 _COUNTED_AT_ONCE = 256
-_WITH_LISTS_ONE_IN = 8
+_QUICKLY_INDEXED = 20_000
+"""The most lessons for which the first `explain` builds its index. A larger base does so itself."""
 
 
 class Model:
     def __init__(
         self,
-        examples: Sequence[Example],
+        drafts: Drafts,
+        examples: Mapping[str, Example],
         entities: Mapping[str, EntityType],
         book: PhraseBook,
         thesaurus: Thesaurus,
         settings: Settings,
         encoder: Encoder | None,
     ) -> None:
-        """`examples` come in the order of their ids. `entities` and `book` are kept current by the caller."""
+        """`drafts` are those of `examples`. `entities` and `book` are kept current by the caller."""
         self.entities, self.book, self._encoder = entities, book, encoder
         self._language = settings.base_language
         self.finder = cue_finder_for(self._language)
         self.vocabulary = Vocabulary(self._language)
         self.inventory = Inventory(book, entities)
-        self.inventory.count(examples, 1)
-        self.lessons = {example.id: self._lesson_of(example) for example in examples}
+        self._teacher = Teacher(self.inventory, book, entities, self.finder)
+        self.lessons, has_telling_cues = drafts.finish(self._teacher, examples)
         self._table = Table()
         self._prices = Prices().record(settings)
-        self._lone_phrases: Counter[tuple[Words, int]] = Counter()
         self._reference = reference_for(self._language)
 
-        lessons = [each for lesson in self.lessons.values() for each in self._to_count(lesson, 1)]
-        lessons += sample_lessons(
-            phrases_by_type(lessons, self.inventory), self.inventory, book, self._language
-        )
-        arrays = packed(lessons, self.vocabulary)
-        phrases = phrases_by_type(lessons, self.inventory)
-        members = bag_members(lessons, phrases, entities, self.inventory, self.vocabulary)
+        arrays, phrases = self._base_to_count()
+        members = bag_members(arrays, phrases, entities, self.inventory, self.vocabulary)
         self.vocabulary.keep(bags=1 + 3 * len(phrases))
         self._anchors = choose_anchors(members, self.vocabulary.arrays, self._reference)
+        del members
         self._lending = lending_between(phrases, self.inventory)
         self._count(arrays, 1)
+        self._table.reserve(int(self._table.rows[-1, 0]) // SPARE_ONE_IN)
         self.vote = self._fit_vote(examples)
         self._corrections, trials = learn_corrections(
             self._memory(), self.vocabulary.arrays, self._anchors, arrays
         )
         self.calibration = calibrated(trials)
         self._arrays: Arrays | None = None
-        self._piece_index: PieceIndex | None = None
+        self._piece_index = PieceIndex(self.lessons) if len(self.lessons) > _QUICKLY_INDEXED else None
         self.habits = Habits()
-        for lesson in lessons:
-            self.habits.count(lesson, 1)
+        for number in np.flatnonzero(may_tell_habits(self.lessons.base, has_telling_cues)).tolist():
+            self.habits.count(self.lessons.at(number), 1)
         self.set_thesaurus(thesaurus)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_arrays": None, "_piece_index": None}
+        return vars(self) | {"_arrays": None}
 
     @property
     def encode(self) -> Callable[[Sequence[str]], Floats] | None:
@@ -110,13 +110,13 @@ class Model:
         return self.encode(texts) if self.encode else np.zeros((len(texts), 0), np.float32)
 
     def set_thesaurus(self, thesaurus: Thesaurus) -> None:
-        texts = [lesson.words for lesson in self.lessons.values() if not lesson.is_partial]
-        texts += [words for words, _ in +self._lone_phrases]
-        self.stand_ins = StandIns(texts, thesaurus, self._language, self.vocabulary)
+        texts = itertools.chain(self.lessons.sentences(), (words for words, _ in self._lone_phrases))
+        self.stand_ins.set_thesaurus(thesaurus, texts)
 
     def add(self, example: Example) -> None:
-        self.inventory.count([example], 1)
-        lesson = self.lessons[example.id] = self._lesson_of(example)
+        self.inventory.edit(outline_of(example), 1)
+        lesson = self._teacher.lesson_of(example)
+        self.lessons.add(example.id, lesson)
         self._edit(lesson, 1)
         if self._piece_index:
             self._piece_index.add(example.id, lesson)
@@ -125,19 +125,35 @@ class Model:
             self.vote.add(example.id, arrays, groups, self.vocabulary.arrays, self.meanings([example.text]))
 
     def remove(self, example: Example) -> None:
-        lesson = self.lessons.pop(example.id)
+        lesson, number = self.lessons.pop(example.id)
         self._edit(lesson, -1)
-        if self._piece_index:
-            self._piece_index.remove(example.id)
-        voting = [lesson, *self._companions.pop(example.id, ())]
+        if self._piece_index and number is None:
+            self._piece_index.remove(example.id, lesson)
+        voting = [lesson] if number is None else [lesson, *self._companions.pop(number, ())]
         arrays = packed(voting, self.vocabulary)
         self.vote.remove(
-            example.id,
+            example.id if number is None else number,
             arrays,
             self.vocabulary.arrays,
             self.meanings([_text_of(each, example.text) for each in voting]),
         )
-        self.inventory.count([example], -1)
+        self.inventory.edit(outline_of(example), -1)
+
+    def _base_to_count(self) -> tuple[Lessons, Phrases]:
+        """What `_to_count` would make of each lesson, then built-in phrases; and the phrases of each type."""
+        syllabus, inventory = self.lessons, self.inventory
+        base, is_partial = syllabus.base, are_partial(syllabus.base)
+        self._lone_phrases = phrases_in(taken(base, np.flatnonzero(is_partial)), syllabus.words)
+        lone = packed_with([phrase_lesson(*phrase) for phrase in self._lone_phrases], syllabus.word_numbers)
+        own = joined(taken(base, np.flatnonzero(~is_partial)), lone)
+        self.stand_ins = StandIns(own, syllabus, self._language, self.vocabulary)
+        phrases = phrases_by_type(phrases_in(own, syllabus.words), inventory)
+        samples = sample_lessons(phrases, inventory, self.book, self._language)
+        for number, more in phrases_by_type(
+            [(each.words, each.spans[0][2]) for each in samples], inventory
+        ).items():
+            phrases.setdefault(number, set()).update(more)
+        return joined(syllabus.with_rows(own, self.vocabulary), packed(samples, self.vocabulary)), phrases
 
     def _edit(self, lesson: Lesson, change: int) -> None:
         self.vocabulary.trim()
@@ -158,27 +174,9 @@ class Model:
         lessons = []
         for first, last, label in lesson.spans:
             phrase = lesson.words[first:last], label
-            self._lone_phrases[phrase] += change
-            if self._lone_phrases[phrase] == max(change, 0):
+            if tally(self._lone_phrases, phrase, change) == max(change, 0):
                 lessons.append(phrase_lesson(*phrase))
         return lessons
-
-    def _lesson_of(self, example: Example) -> Lesson:
-        tokens = example.tokens()
-        # Lists tend to hold the examples' own phrases. Rehearsing all examples with them would teach that
-        # nothing unlisted is ever a phrase.
-        sees_lists = int(example.id, 16) % _WITH_LISTS_ONE_IN == 0
-        has_gaps = example.spans is None and not self._may_hide_spans(example)
-        listed = self.book.listed(tokens) if self.entities and (sees_lists or has_gaps) else []
-        hints, _ = label_hints(self.inventory, example.expected, listed if sees_lists else [], self.entities)
-        gaps = [(first, last, UNKNOWN_LABEL) for first, last, _ in listed] if has_gaps else None
-        return lesson_of(example, tokens, hints, gaps, self.inventory, self.finder)
-
-    def _may_hide_spans(self, example: Example) -> bool:
-        """Whether others of an unmarked example's intents have spans, so that its words may be phrases."""
-        groups, labels = self.inventory.groups_of(example), self.inventory.label_numbers.values()
-        uses = self.inventory.uses
-        return any(uses.get((group, label)) for group in groups for label in labels) if groups else True
 
     def _count(self, lessons: Lessons, change: int) -> None:
         total = len(lessons.questions)
@@ -189,16 +187,19 @@ class Model:
             self._table.reserve(KEYS_PER_TOKEN * int(tokens @ groups))
             count_lessons(self._memory(), self.vocabulary.arrays.facts, lessons, first, last, change)
 
-    def _fit_vote(self, examples: Sequence[Example]) -> Vote:
-        voters = voters_among(self.lessons)
-        self._companions = companions_of(voters, self.lessons, lexicon_for(self._language))
-        voting = [
-            (key, lesson) for key in voters for lesson in (self.lessons[key], *self._companions.get(key, ()))
-        ]
-        ids, texts = [key for key, _ in voting], {example.id: example.text for example in examples}
-        lessons = packed([lesson for _, lesson in voting], self.vocabulary)
-        meanings = self.meanings([_text_of(lesson, texts[key]) for key, lesson in voting])
-        return Vote(ids, lessons, len(self.inventory.group_names), self.vocabulary.arrays, meanings)
+    def _fit_vote(self, examples: Mapping[str, Example]) -> Vote:
+        syllabus, vocabulary = self.lessons, self.vocabulary
+        voters = voters_among(syllabus.base)
+        self._companions = companions_of(voters, syllabus, lexicon_for(self._language))
+        companions = [lesson for lessons in self._companions.values() for lesson in lessons]
+        owners = np.array([*voters, *(number for number, own in self._companions.items() for _ in own)], int)
+        order = np.argsort(owners, kind="stable")
+        own = syllabus.with_rows(taken(syllabus.base, voters), vocabulary)
+        lessons = taken(joined(own, packed(companions, vocabulary)), order)
+        texts = [examples[syllabus.ids[number]].text if self._encoder else "" for number in owners.tolist()]
+        texts[len(voters) :] = map(_text_of, companions, texts[len(voters) :])
+        groups = len(self.inventory.group_names)
+        return Vote(owners[order], lessons, groups, vocabulary.arrays, self.meanings(texts)[order])
 
     def _memory(self) -> Memory:
         inventory, reference = self.inventory, self._reference

@@ -2,11 +2,16 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from reibun.fragment.hints import Hint
+from reibun.fragment.memory import ROW, Lessons
+from reibun.fragment.syllabus import Syllabus
 from reibun.fragment.utterance import KIN, LONGEST_STAND_IN, MISHEARD
 from reibun.fragment.words import Vocabulary
+from reibun.phrases.tally import tally
 from reibun.spelling import Spellings, joined
 from reibun.thesaurus import MAX_DISTANCE, Thesaurus, distance_at
 from reibun.tokens import Words
@@ -18,41 +23,48 @@ _NEAR_KIN = distance_at(2)
 _FARTHEST_KIN = 0.75 * MAX_DISTANCE
 _COST_PER_DISTANCE = 1.5
 _MISSPELLING_COST = 4.0
-_MOST_CACHED = 20_000
+_LONGEST_HALF = 40
+_MOST_CACHED = 5_000
 
 _StandIn = tuple[Words, float, int]
 """The words, their cost and the kind of hint."""
 
 
 class StandIns:
-    def __init__(
-        self, texts: Iterable[Words], thesaurus: Thesaurus, language: str, vocabulary: Vocabulary
-    ) -> None:
-        self._thesaurus, self._vocabulary = thesaurus, vocabulary
-        self._spellings = Spellings(language)
-        self._words: Counter[str] = Counter()
-        self._joined: dict[str, Counter[Words]] = {}
+    def __init__(self, lessons: Lessons, syllabus: Syllabus, language: str, vocabulary: Vocabulary) -> None:
+        """`lessons` have the syllabus's numbers for words."""
+        self._vocabulary, self._numbers = vocabulary, syllabus.word_numbers
+        numbers = lessons.passages[:, ROW]
+        counts = zip(syllabus.words, np.bincount(numbers).tolist(), strict=False)
+        self._words = {word: count for word, count in counts if count}
+        self._spellings = Spellings(language, self._words)
+        pairs = np.delete(numbers[:-1].astype(np.int64) << 32 | numbers[1:], lessons.passage_bounds[1:-1] - 1)
+        self._pairs, self._pair_counts = np.unique(pairs, return_counts=True)
+        self._pair_changes: Counter[Words] = Counter()
+        self._thesaurus = Thesaurus()
         self._thesaurus_words: Counter[Words] = Counter()
         self._cache: dict[Words, list[_StandIn]] = {}
-        vocabulary.mark_thesaurus(thesaurus)
-        self.count(list(texts), 1)
+
+    def set_thesaurus(self, thesaurus: Thesaurus, texts: Iterable[Words]) -> None:
+        """`texts` are all that have been counted."""
+        self._thesaurus, self._cache = thesaurus, {}
+        self._vocabulary.mark_thesaurus(thesaurus)
+        self._thesaurus_words = Counter(self._thesaurus_words_in(texts))
 
     def count(self, texts: list[Words], change: int) -> None:
         """Add or take out the words of examples."""
         self._cache = {}
-        for word, times in Counter(itertools.chain.from_iterable(texts)).items():
-            self._words[word] += change * times
-            if self._words[word] == 0:
-                del self._words[word]
+        for word in itertools.chain.from_iterable(texts):
+            if not tally(self._words, word, change):
                 self._spellings.remove(word)
             elif word not in self._spellings:
                 self._spellings.add(word)
-        for pair, times in Counter(pair for words in texts for pair in itertools.pairwise(words)).items():
-            if whole := _as_one_word(pair):
-                self._joined.setdefault(whole, Counter())[pair] += change * times
-        for words in texts if self._thesaurus.word_count else ():
-            for first, last in self._thesaurus.find(words):
-                self._thesaurus_words[words[first:last]] += change
+        for pair in itertools.chain.from_iterable(map(itertools.pairwise, texts)):
+            self._pair_changes[pair] += change
+            if not self._pair_changes[pair]:
+                del self._pair_changes[pair]
+        for words in self._thesaurus_words_in(texts):
+            tally(self._thesaurus_words, words, change)
 
     def known_share(self, words: Words) -> float:
         """The share of some words that the examples have."""
@@ -100,8 +112,31 @@ class StandIns:
 
     def _spellings_of(self, word: str) -> list[_StandIn]:
         others: list[Words] = [(other,) for other in self._spellings.corrections(word)[:2]]
-        others += sorted(+self._joined.get(word, Counter()))[:1]
+        others += self._pairs_written_as(word)[:1]
         return [(other, _MISSPELLING_COST, MISHEARD) for other in others]
+
+    def _pairs_written_as(self, word: str) -> list[Words]:
+        """Neighbours in the examples that a recogniser may have written as one word."""
+        known = self._words
+        return sorted(
+            [
+                pair
+                for at in range(1, min(len(word), _LONGEST_HALF + 1))
+                if word[:at] in known
+                for tail in (word[at:], "'" + word[at:])
+                if tail in known and _as_one_word(pair := (word[:at], tail)) and self._times(*pair) > 0
+            ]
+        )
+
+    def _times(self, first: str, second: str) -> int:
+        key = self._numbers.get(first, -1) << 32 | self._numbers.get(second, -1)
+        in_base = self._pair_counts[slice(*self._pairs.searchsorted([key, key + 1]))]
+        return int(in_base.sum()) + self._pair_changes[first, second]
+
+    def _thesaurus_words_in(self, texts: Iterable[Words]) -> Iterator[Words]:
+        for words in texts if self._thesaurus.word_count else ():
+            for first, last in self._thesaurus.find(words):
+                yield words[first:last]
 
     def _split_at(self, words: Words, at: int) -> list[tuple[int, int, _StandIn]]:
         """Known words that a recogniser wrote as an unknown one and its neighbour."""

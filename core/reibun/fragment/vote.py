@@ -20,7 +20,7 @@ from reibun.fragment.vote_features import (
     number_features,
 )
 from reibun.fragment.words import WordArrays, grown
-from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
+from reibun.jit import Bools, Floats, Ints, Longs, inline, kernel, leaf
 
 _SLACK = 1.0
 """What is added to an example's product with itself: 1 / 2C."""
@@ -29,6 +29,8 @@ _LATE_ONE_IN, _MOST_LATE = 5, 1000
 _PRIOR_VOTE, _PRIOR_COUNT = 0.45, 8
 _MOST_WEIGHTS = 1 << 25
 _LANES = 8
+SPARE_ONE_IN = 16
+"""A base leaves this much room in its arrays, so that its first edits don't have to copy them."""
 
 
 class Ballot(NamedTuple):
@@ -43,24 +45,24 @@ class Vote:
     """Fitted by dual coordinate descent. An edit takes one step on its own example, or undoes its steps."""
 
     def __init__(
-        self, ids: list[str], lessons: Lessons, groups: int, words: WordArrays, meanings: Floats
+        self, owners: Longs, lessons: Lessons, groups: int, words: WordArrays, meanings: Floats
     ) -> None:
-        """`ids` names the example behind each lesson. One example may be behind several."""
+        """`owners` numbers the example behind each lesson, in order. One example may be behind several."""
         self._indexes = Table()
         rarities = self._choose_features(lessons, words, _MOST_WEIGHTS // _padded(groups))
         dictionary = Dictionary(self._indexes.rows, rarities)
         encoded = encode(dictionary, words, _passages(lessons), meanings)
         sparse = np.zeros((len(rarities), _padded(groups)), np.float32)
         self.ballot = Ballot(dictionary, sparse, np.zeros((groups, encoded.dense.shape[1]), np.float32))
-        weights = np.zeros((len(ids), groups), np.float32)
+        weights = np.zeros((len(owners), groups), np.float32)
 
         def fit(voters: Ints, rounds: int) -> None:
             shuffled = np.random.default_rng(0).permuted(np.tile(voters, (rounds, 1)), axis=1)
             _fit(self.ballot, encoded, lessons.groups, lessons.group_bounds, weights, shuffled)
 
         # Some examples join late, and until then show what votes new utterances get.
-        late = set(sorted(set(ids))[_LATE_ONE_IN - 1 :: _LATE_ONE_IN][:_MOST_LATE])
-        is_late, everyone = np.array([key in late for key in ids], bool), np.arange(len(ids), dtype=np.int32)
+        late = np.unique(owners)[_LATE_ONE_IN - 1 :: _LATE_ONE_IN][:_MOST_LATE]
+        is_late, everyone = np.isin(owners, late), np.arange(len(owners), dtype=np.int32)
         fit(everyone[~is_late], _EARLY_ROUNDS)
         best_votes = _best_votes(
             self.ballot, encoded, everyone[is_late & (np.diff(lessons.group_bounds) > 0)]
@@ -70,21 +72,31 @@ class Vote:
         )
         """About what the best vote is on a new utterance that the project is meant for."""
         fit(everyone, _ROUNDS)
-        self._weights: dict[str, list[Floats]] = {}
-        for key, row in zip(ids, weights, strict=True):
-            self._weights.setdefault(key, []).append(row)
+        # Most weights are 0, so only the others are kept, with their places in the table of all.
+        self._owners, self._groups, self._places = owners, groups, np.flatnonzero(weights)
+        self._weights = weights.ravel()[self._places]
+        self._added: dict[str, Floats] = {}
 
     def add(self, key: str, lesson: Lessons, groups: int, words: WordArrays, meaning: Floats) -> None:
         self._make_room(features_of(words.facts, lesson.passages, lesson.questions[0])["key"].copy(), groups)
         encoded = encode(self.ballot.dictionary, words, _passages(lesson), meaning)
         weights = np.zeros((1, groups), np.float32)
         _fit(self.ballot, encoded, lesson.groups, lesson.group_bounds, weights, np.zeros((1, 1), np.int32))
-        self._weights[key] = [weights[0]]
+        self._added[key] = weights
 
-    def remove(self, key: str, lessons: Lessons, words: WordArrays, meanings: Floats) -> None:
+    def remove(self, key: str | int, lessons: Lessons, words: WordArrays, meanings: Floats) -> None:
+        """`key` is the id of an example that was added, or the number of one of the base."""
         encoded = encode(self.ballot.dictionary, words, _passages(lessons), meanings)
-        for lesson, weights in enumerate(self._weights.pop(key, ())):
+        for lesson, weights in enumerate(self._added.pop(key, ()) if isinstance(key, str) else self._of(key)):
             _shift(self.ballot, encoded, lesson, -weights)
+
+    def _of(self, owner: int) -> Floats:
+        """The weights of the lessons that an example of the base is behind."""
+        first, last = self._owners.searchsorted([owner, owner + 1]) * self._groups
+        kept = slice(*self._places.searchsorted([first, last]))
+        weights = np.zeros(last - first, np.float32)
+        weights[self._places[kept] - first] = self._weights[kept]
+        return weights.reshape(-1, self._groups)
 
     def _choose_features(self, lessons: Lessons, words: WordArrays, most: int) -> Floats:
         """Number the commonest features, and return their inverse document frequencies."""
@@ -94,9 +106,11 @@ class Vote:
             done = count_features(seen.rows, words.facts, _passages(lessons), done)
         used = seen.rows[:-1][seen.rows[:-1, 1] > 0]
         keys, counts = used[np.lexsort((used[:, 0], -used[:, 1]))[:most]].T
-        self._indexes.reserve(len(keys))
+        spare = len(keys) // SPARE_ONE_IN
+        self._indexes.reserve(len(keys) + spare)
         self._size = number_features(self._indexes.rows, keys.copy(), 1)
-        rarities: Floats = (1 + np.log((1 + count) / (1 + np.append(1, counts)))).astype(np.float32)
+        counts = np.pad(counts, (1, spare), constant_values=1)
+        rarities: Floats = (1 + np.log((1 + count) / (1 + counts))).astype(np.float32)
         return rarities
 
     def _make_room(self, keys: np.ndarray, groups: int) -> None:
