@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from reibun.bulk import in_bulk
 from reibun.evaluation.report import joined
 from reibun.evaluation.runs import Builder, Progress, held_out_answers
 from reibun.evaluation.scoring import phrase_of, was_looked_for
@@ -44,9 +45,10 @@ def check_examples(
     examples: Iterable[ExampleLike], build: Builder | None = None, *, progress: Progress | None = None
 ) -> list[Finding]:
     """Check examples, repeats included. With `build`, each is also extracted by the others."""
-    given = [as_example(example) for example in examples]
-    settled = list(settle(given).values())
-    findings = [*_conflicts(given), *_unmarked_phrases(settled)]
+    with in_bulk():
+        given = [as_example(example) for example in examples]
+        settled = list(settle(given).values())
+        findings = [*_conflicts(given), *_unmarked_phrases(settled)]
     folds = min(_FOLDS, len({words_of(example.text) for example in settled}))
     if build is not None and folds > 1:
         answers = list(held_out_answers(build, settled, folds, progress=progress))

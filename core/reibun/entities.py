@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 from typing import Annotated, Any, Literal
 
 import re2
@@ -16,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from reibun.bulk import in_bulk
 from reibun.errors import InvalidDataError, faults_of
 from reibun.fields import Name, storable
 from reibun.limits import MAX_PHRASE_LENGTH
@@ -82,10 +84,10 @@ class EntityType(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _expand_short_forms(cls, given: Any) -> Any:
-        if isinstance(given, list | tuple) and all(isinstance(value, str) for value in given):
+        if isinstance(given, list | tuple) and all(map(isinstance, given, repeat(str))):
             return {"values": dict.fromkeys(given, ())}
         if isinstance(given, Mapping) and set(given) != {"patterns"}:
-            only_lists = all(isinstance(synonyms, list | tuple) for synonyms in given.values())
+            only_lists = all(map(isinstance, given.values(), repeat((list, tuple))))
             if only_lists or not set(given) & set(cls.model_fields):
                 return {"values": given}
         return given
@@ -113,6 +115,7 @@ EntityTypeLike = EntityType | Mapping[str, Any] | list[str]
 _ENTITIES = TypeAdapter(dict[Name, EntityType])
 
 
+@in_bulk()
 def as_entities(entities: Mapping[str, EntityTypeLike]) -> dict[str, EntityType]:
     try:
         return _ENTITIES.validate_python(entities)

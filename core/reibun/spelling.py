@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 
 from reibun.lexicon import lexicon_for
 from reibun.sieve import LONGEST, Sieve
@@ -35,14 +36,13 @@ class Spellings:
     Words are counted: one that was added twice stays until it is removed twice.
     """
 
-    def __init__(self, language: str, words: Iterable[str] = ()) -> None:
+    def __init__(self, language: str, words: Collection[str] = ()) -> None:
         self._language = language.replace("_", "-").partition("-")[0].lower()
-        self._counts: dict[str, int] = {}
+        self._counts: Counter[str] = Counter()
         self._sieve: Sieve | None = None
         self._unsifted: list[str] = []
         """New words, which go into the sieve together."""
-        for word in words:
-            self.add(word)
+        self.add_all(words)
         self.prepare()
 
     def __contains__(self, word: str) -> bool:
@@ -51,9 +51,12 @@ class Spellings:
     def add(self, word: str) -> None:
         count = self._counts[word] = self._counts.get(word, 0) + 1
         if count == 1:
-            self._unsifted.append(word)
-            if len(self._unsifted) == _BATCH:
-                self._sifted()
+            self._note([word])
+
+    def add_all(self, words: Collection[str]) -> None:
+        counts, known = self._counts, len(self._counts)
+        counts.update(words)
+        self._note(itertools.islice(reversed(counts), len(counts) - known))
 
     def remove(self, word: str) -> None:
         count = self._counts.pop(word, 0)
@@ -98,6 +101,11 @@ class Spellings:
             return []
         choices = [corrected.get(word) or [word] for word in words]
         return list(itertools.islice(itertools.product(*choices), _RESPELLINGS))
+
+    def _note(self, new: Iterable[str]) -> None:
+        self._unsifted += new
+        if len(self._unsifted) >= _BATCH:
+            self._sifted()
 
     def _sifted(self) -> Sieve:
         """The sieve, with every known word in it. A full one is made anew, which drops the removed words."""

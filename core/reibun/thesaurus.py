@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
+from reibun.bulk import in_bulk
 from reibun.errors import Fault, InvalidDataError
 from reibun.limits import MAX_NAME_LENGTH, MAX_PHRASE_LENGTH, MAX_THESAURUS_DEPTH
 from reibun.tokens import Words, words_of
@@ -31,6 +32,7 @@ def distance_at(height: int) -> float:
 class Thesaurus:
     """An immutable tree of categories. A word may sit in several, and may be several tokens long."""
 
+    @in_bulk()
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self._spellings: dict[CategoryPath, dict[Words, str]] = {}
         self._children: dict[CategoryPath, list[CategoryPath]] = {(): []}

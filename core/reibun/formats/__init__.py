@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from reibun.bulk import in_bulk
 from reibun.dataset import KIND_NAMES, DataKind, Dataset
 from reibun.errors import Fault, InvalidDataError
 from reibun.formats.bundles import folder_files
@@ -75,6 +76,7 @@ def read_path(
     return _read(source, format, kind, language, keep_repeats)
 
 
+@in_bulk()
 def export(dataset: Dataset, format: str) -> Export:
     """Write a dataset, and say what was lost on the way."""
     chosen, notes = FORMATS[format_name(format)], Notes()
@@ -89,6 +91,7 @@ def write(dataset: Dataset, format: str) -> bytes:
     return export(dataset, format).data
 
 
+@in_bulk()
 def _read(
     source: Source, format: str | None, kind: DataKind | None, language: str | None, keep_repeats: bool
 ) -> Dataset:

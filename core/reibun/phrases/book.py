@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from reibun.alignment import Alignment, Mention
+from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.entities import EntityType, Kind
 from reibun.examples import Example, ExampleSpan
@@ -52,6 +53,7 @@ class _RequestLists(NamedTuple):
 class PhraseBook:
     """Answers depend on the content alone, not on the edits that led to it. Edits mustn't overlap reads."""
 
+    @in_bulk()
     def __init__(
         self, examples: Iterable[Example], entities: Entities, distance: WordDistance, settings: Settings
     ) -> None:
@@ -78,11 +80,13 @@ class PhraseBook:
         """Take out an example that was added."""
         self._count([example], -1)
 
+    @in_bulk()
     def set_entity(self, name: str, entity: EntityType | None) -> None:
         self._lists.set_entity(name, entity)
         self._lists.index.spellings.prepare()
         self._renew_all()
 
+    @in_bulk()
     def add_values(self, name: str, values: Mapping[str, Iterable[str]]) -> None:
         """Set the synonyms of some values, and create their type if it is new."""
         if name not in self._lists.by_name:

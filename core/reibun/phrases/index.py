@@ -1,5 +1,7 @@
 """The phrases of any number of lists in one index, so that a look-up takes as long for many as for one."""
 
+from collections.abc import Iterable
+
 from reibun.spelling import SHORTEST_JOINED, Spellings, joined
 from reibun.tokens import Words, is_unspaced
 
@@ -28,16 +30,20 @@ class PhraseIndex:
         self._heads: set[str] = set()
         """How phrases start without their spaces."""
 
-    def add(self, words: Words, entry: Entry) -> None:
-        _file(self._phrases, " ".join(words), entry)
-        if whole := _unspaced_form(words):
-            if whole[:_HEAD] not in self._heads:
-                self._heads.update(whole[: length + 1] for length in range(_HEAD))
-            if len(words) > 1:
-                _file(self._joined, whole, entry)
-        self._lengths[words[0]] = self._lengths.get(words[0], 0) | 1 << (len(words) - 1)
-        for word in words:
-            self.spellings.add(word)
+    def add(self, listed: Iterable[tuple[Words, Entry]]) -> None:
+        phrases, wholes, lengths, heads = self._phrases, self._joined, self._lengths, self._heads
+        all_words: list[str] = []
+        for words, entry in listed:
+            key = " ".join(words)
+            phrases[key] = _with(phrases[key], entry) if key in phrases else entry
+            if whole := _unspaced_form(words):
+                if whole[:_HEAD] not in heads:
+                    heads.update((whole[:1], whole[:2], whole[:_HEAD]))
+                if len(words) > 1:
+                    wholes[whole] = _with(wholes[whole], entry) if whole in wholes else entry
+            lengths[words[0]] = lengths.get(words[0], 0) | 1 << (len(words) - 1)
+            all_words += words
+        self.spellings.add_all(all_words)
 
     def remove(self, words: Words, entry: Entry) -> None:
         _unfile(self._phrases, " ".join(words), entry)
@@ -118,12 +124,10 @@ def _values(table: _Table, key: str, name: str) -> list[str]:
     return [value for other, value in entries if other == name] if entries else []
 
 
-def _file(table: _Table, key: str, entry: Entry) -> None:
-    entries = table.get(key)
-    if isinstance(entries, list):
-        entries.append(entry)
-    else:
-        table[key] = [entries, entry] if entries else entry
+def _with(entries: Entry | list[Entry], entry: Entry) -> list[Entry]:
+    entries = entries if isinstance(entries, list) else [entries]
+    entries.append(entry)
+    return entries
 
 
 def _unfile(table: _Table, key: str, entry: Entry) -> None:

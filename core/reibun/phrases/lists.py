@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from reibun.entities import EntityType, compiled
-from reibun.phrases.index import Found, PhraseIndex
+from reibun.phrases.index import Entry, Found, PhraseIndex
 from reibun.tokens import Tokens, Words, is_unspaced, words_of
 
 _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {0x3000: ord(" ")}
@@ -25,16 +25,16 @@ class PhraseList:
         return bool(self._synonyms)
 
     def set_values(self, values: Mapping[str, Iterable[str]]) -> None:
-        for value, synonyms in values.items():
-            self._forget(value)
-            self._synonyms[value] = tuple(synonyms)
-            entry = self._name, value
-            for words in self.phrases_of(value):
-                self._index.add(words, entry)
+        self.remove_values(values.keys() & self._synonyms.keys())
+        self._synonyms.update(zip(values, map(tuple, values.values()), strict=True))
+        self._index.add(self._entries(values))
 
     def remove_values(self, values: Iterable[str]) -> None:
-        for value in values:
-            self._forget(value)
+        known = [value for value in dict.fromkeys(values) if value in self._synonyms]
+        for words, entry in self._entries(known):
+            self._index.remove(words, entry)
+        for value in known:
+            del self._synonyms[value]
 
     def clear(self) -> None:
         self.remove_values(list(self._synonyms))
@@ -68,11 +68,11 @@ class PhraseList:
                 if is_whole and match.end() >= tokens.ends[last - 1] and _stands_apart(tokens, first, last):
                     yield first, last
 
-    def _forget(self, value: str) -> None:
-        if value in self._synonyms:
+    def _entries(self, values: Iterable[str]) -> Iterator[tuple[Words, Entry]]:
+        for value in values:
+            entry = self._name, value
             for words in self.phrases_of(value):
-                self._index.remove(words, (self._name, value))
-            del self._synonyms[value]
+                yield words, entry
 
 
 class Lists:

@@ -99,8 +99,11 @@ class StoredPhrases:
     def _index(self, words: Words, sense: Sense, change: int) -> None:
         for label, _ in (*sense.own, *sense.features):
             tally(self.labels, label, change)
-        if words:
-            (self._annotated.add if change > 0 else self._annotated.remove)(words, (OWN, " ".join(words)))
+        entry = OWN, " ".join(words)
+        if words and change > 0:
+            self._annotated.add([(words, entry)])
+        elif words:
+            self._annotated.remove(words, entry)
         if sense.own:
             self._values.count(words, sense.own, change)
         if sense.features:

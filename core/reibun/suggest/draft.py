@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from reibun.bulk import in_bulk
 from reibun.entities import EntityType
 from reibun.examples import Example, ExampleFeature, ExampleSpan, settle
 from reibun.lexicon import lexicon_for
@@ -48,6 +49,7 @@ class _Uses:
         return max(self.homes, key=lambda each: (self.homes[each], each))
 
 
+@in_bulk()
 def suggest_thesaurus(
     examples: Iterable[Example], entities: Mapping[str, EntityType], language: str
 ) -> Thesaurus:

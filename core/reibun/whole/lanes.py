@@ -1,7 +1,7 @@
 """Sentences side by side, so that vector instructions take many through the recurrence at once.
 
-Each sentence has a lane, the longest first. Row j holds word j of every sentence that has one, so a row's lanes
-are the first ones of the row before.
+Each sentence has a lane, the longest first. Row j holds word j of every sentence that has one, so a row's
+lanes are the first ones of the row before.
 """
 
 from typing import NamedTuple

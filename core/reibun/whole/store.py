@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.examples import Example
 from reibun.tokens import Tokens
@@ -52,8 +53,9 @@ class Store:
         """The counts are made with the first shelf."""
         if segmented not in self._shelves:
             examples, new = list(self._examples.values()), {segmented: Shelf(self.vocabulary, self.distance)}
-            for start in range(0, len(examples), _BATCH):
-                self._file(examples[start : start + _BATCH], new, is_counted=bool(self._shelves))
+            with in_bulk():
+                for start in range(0, len(examples), _BATCH):
+                    self._file(examples[start : start + _BATCH], new, is_counted=bool(self._shelves))
             self._shelves |= new
         return self._shelves[segmented]
 
