@@ -1,6 +1,7 @@
 """Every feature through the library, at two sizes: `python -m benchmarks.wide [CASE ...]`.
 
-Each case runs in a process of its own, on varied inputs of which each is seen once. Times of requests are medians.
+Each case runs in a process of its own, on varied inputs of which each is seen once.
+Times of requests are medians.
 """
 
 import argparse

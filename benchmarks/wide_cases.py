@@ -1,4 +1,4 @@
-"""What `benchmarks.wide` times. A case takes a size, and yields the name and the seconds of each of its rows."""
+"""What `benchmarks.wide` times. A case takes a size, and yields each of its rows' name and seconds."""
 
 import functools
 import itertools

@@ -1,7 +1,7 @@
 """Sentences in the flat arrays that the kernels read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 import numpy as np
@@ -32,12 +32,14 @@ class Shelf:
     A `Sentence` takes far more room than its numbers, so it is made again from its example when it is wanted.
     """
 
-    def __init__(self, vocabulary: Vocabulary, distance: WordDistance) -> None:
+    def __init__(
+        self, examples: Mapping[str, Example], vocabulary: Vocabulary, distance: WordDistance
+    ) -> None:
         self.label_numbers: dict[str, int] = {}
         self._places: dict[str, tuple[int, ...]] = {}
         """Where each example's sentences are, by its id."""
-        self._vocabulary, self._distance = vocabulary, distance
-        self._examples: list[Example] = []
+        self._examples, self._vocabulary, self._distance = examples, vocabulary, distance
+        self._ids: list[str] = []
         self._firsts = Column(np.int32)
         self._words, self._word_starts = Column(np.int32), Column(np.int32)
         self._spans, self._span_starts = Column(np.int32, 3), Column(np.int32)
@@ -48,10 +50,10 @@ class Shelf:
         self._span_starts.extend([0])
 
     def __len__(self) -> int:
-        return len(self._examples)
+        return len(self._ids)
 
     def sentence(self, place: int) -> Sentence:
-        return self._part(Sentence.of(self._examples[place], self._distance), place)
+        return self._part(Sentence.of(self._examples[self._ids[place]], self._distance), place)
 
     def siblings(self, sentence: Sentence) -> list[Sentence]:
         """All the sentences of a sentence's example."""
@@ -87,7 +89,7 @@ class Shelf:
                 tagged[tag].append(place)
         for tag, places in tagged.items():
             self._tagged[tag].extend(places)
-        self._examples += [sentence.example for sentence in sentences]
+        self._ids += [sentence.example.id for sentence in sentences]
         self._firsts.extend([sentence.first for sentence in sentences])
         words = [word for sentence in sentences for word in sentence.wording.words]
         self._vocabulary.learn(words)

@@ -1,10 +1,12 @@
 """The examples as the whole-example methods keep them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.examples import Example
+from reibun.store import ExampleStore
 from reibun.tokens import Tokens
 from reibun.whole.segments import cuts_of
 from reibun.whole.sentence import Phrase, Sentence, Wording
@@ -24,7 +26,9 @@ class Store:
         self.usage = Usage()
         self.vocabulary = Vocabulary(distance)
         self.distance = distance
-        self._examples = {example.id: example for example in examples if _teaches(example)}
+        self._examples = ExampleStore()
+        for example in filter(_teaches, examples):
+            self._examples.put(example)
         self._shelves: dict[bool, Shelf] = {}
         self._removals = 0
 
@@ -34,12 +38,13 @@ class Store:
 
     def add(self, example: Example) -> None:
         if _teaches(example):
-            self._examples[example.id] = example
+            self._examples.put(example)
             if self._shelves:
                 self._file([example], self._shelves, is_counted=False)
 
     def remove(self, example: Example) -> None:
-        if (stored := self._examples.pop(example.id, None)) and self._shelves:
+        stored = self._examples.pop(example.id) if example.id in self._examples else None
+        if stored and self._shelves:
             self.usage.count([Sentence.of(stored, self.distance)], -1)
             self._removals += 1
             for shelf in self._shelves.values():
@@ -52,10 +57,11 @@ class Store:
     def shelf(self, *, segmented: bool) -> Shelf:
         """The counts are made with the first shelf."""
         if segmented not in self._shelves:
-            examples, new = list(self._examples.values()), {segmented: Shelf(self.vocabulary, self.distance)}
+            new = {segmented: Shelf(self._examples, self.vocabulary, self.distance)}
+            examples = iter(self._examples.values())
             with in_bulk():
-                for start in range(0, len(examples), _BATCH):
-                    self._file(examples[start : start + _BATCH], new, is_counted=bool(self._shelves))
+                while batch := list(islice(examples, _BATCH)):
+                    self._file(batch, new, is_counted=bool(self._shelves))
             self._shelves |= new
         return self._shelves[segmented]
 
