@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -77,3 +79,12 @@ def test_corrections_depend_on_the_words_known_and_not_on_history(kept, dropped,
     for word in dropped:
         edited.remove(word)
     assert list(map(edited.corrections, said)) == list(map(spellings_of(kept).corrections, said))
+
+
+def test_every_word_is_found_after_the_sieve_has_been_outgrown():
+    words = ["zqu" + "".join(letters) for letters in itertools.product("abdeg", repeat=5)]
+    spellings = Spellings("en")
+    for word in words:
+        spellings.add(word)
+        assert word in spellings.corrections(word + "x")
+    assert all(word in spellings.corrections(word + "x") for word in words)

@@ -131,3 +131,36 @@ def test_today_is_the_speakers(project, fields, today):
 def test_a_now_at_the_end_of_the_calendar_keeps_the_text():
     book = book_of(["[tomorrow](day)"], timezone="Asia/Tokyo")
     assert values(book, "[tomorrow](day)", now="9999-12-31T23:00Z") == ["tomorrow"]
+
+
+def test_a_phrase_that_comes_again_is_read_against_its_own_time():
+    book = book_of(entities={"when": {"kind": "datetime"}})
+    said = "[tomorrow at 5 pm](when) [in an hour](when)"
+    assert [values(book, said, now=now) for now in ("2022-03-15T09:00Z", "2022-03-15T10:00Z")] == [
+        ["2022-03-16T17:00:00+00:00", "2022-03-15T10:00:00+00:00"],
+        ["2022-03-16T17:00:00+00:00", "2022-03-15T11:00:00+00:00"],
+    ]
+    assert values(book, said, now="2022-03-15T10:00+02:00")[0] == "2022-03-16T17:00:00+02:00"
+    assert values(book, said, now="2022-03-16T10:00+02:00")[0] == "2022-03-17T17:00:00+02:00"
+
+
+def test_changing_a_value_that_was_given_out_changes_no_later_one():
+    book = book_of(entities={"price": {"kind": "money"}})
+    values(book, "[$5](price)")[0]["amount"] = 0
+    assert values(book, "[$5](price)") == [{"amount": 5, "currency": "USD"}]
+
+
+def test_a_label_with_more_phrases_than_are_sampled_follows_its_edits():
+    counts = [phrase(f"{count} people", "party") for count in range(1, 120)]
+    names = [
+        phrase(f"team {first}{second}", "party") for first in "abcdefghijklmnop" for second in "qrstuvwxyz"
+    ]
+    book, kept = book_of(counts), list(counts)
+    assert book.kinds_of("party") == ["number"]
+    for name in names:
+        book.add(name)
+        kept.append(name)
+        if len(kept) % 3 == 0:
+            book.remove(kept.pop(0))
+        assert book.kinds_of("party") == book_of(kept).kinds_of("party")
+    assert book.kinds_of("party") == []

@@ -134,3 +134,11 @@ def test_list_edits_show_at_once():
     assert values(book, said) == ["New York", "nyc", "christiania"]
     book.set_entity("city", None)
     assert found(book.listed, "gotham chicgo") == []
+
+
+def test_lists_that_share_a_phrase_keep_their_own_values_when_one_goes():
+    book = book_of(entities={"city": {"NYC": ["new york"]}, "state": {"NY": ["new york", "newyork"]}})
+    assert found(book.listed, "newyork") == [("newyork", "city"), ("newyork", "state")]
+    book.set_entity("state", None)
+    assert found(book.listed, "new york") == [("new york", "city")]
+    assert values(book, "[new york](city) [new york](state)") == ["NYC", "new york"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reibun.alignment import Alignment, Mention
 from reibun.bulk import in_bulk
@@ -72,6 +72,14 @@ class PhraseBook:
         self._last_request: _RequestLists | None = None
         self._count(examples, 1)
         self._lists.index.spellings.prepare()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without anything that requests have left."""
+        return vars(self) | {"_meanings": {}, "_reaches": {}, "_last_request": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._renew_all()
 
     def add(self, example: Example) -> None:
         self._count([example], 1)

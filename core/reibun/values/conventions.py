@@ -60,10 +60,6 @@ class Convention:
     def __post_init__(self) -> None:
         self.is_temporal = any(form.kind in TEMPORAL for form in self.forms)
 
-    def __getstate__(self) -> dict[str, object]:
-        """What people said is not to be saved."""
-        return {**vars(self), "_kept": {}}
-
     def resolve(self, words: Words, now: datetime, replaced: Sequence[Words] = ()) -> Resolved | None:
         """A phrase's values. `replaced` holds what was said in its place before, the earliest first."""
         kept = None if replaced else self._kept.get(words)
