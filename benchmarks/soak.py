@@ -2,7 +2,7 @@
 
 Words are new all the time, but the project stays the same size, and the caches of words are filled first,
 so memory has no reason to grow.
-It fails on any error, or if memory grows by over 5% from the run's middle third to its last. Linux only.
+It fails on any error, or if memory grows by over 2% from the run's middle third to its last. Linux only.
 """
 
 import argparse
@@ -25,12 +25,12 @@ import reibun_app
 from tests.app.harness import PROJECT, Server, many_examples, start_job, upload
 from tests.operations.postgres import own_postgres
 
-_DEMO = Path(reibun_app.__file__).parent / "demo/en"
-_TEXTS = (_DEMO / "corpus.txt").read_text(encoding="utf-8").splitlines()
+DEMO = Path(reibun_app.__file__).parent / "demo/en"
+_TEXTS = (DEMO / "corpus.txt").read_text(encoding="utf-8").splitlines()
 _METHODS = ("fragment", "sentence", "continuous", "segmented")
 _EXAMPLES_KEPT = 50
 _WORDS_TO_FILL_CACHES = 70_000
-_MOST_GROWTH = 0.05
+_MOST_GROWTH = 0.02
 
 
 class Traffic:
@@ -76,7 +76,7 @@ class Traffic:
         )
 
     def run_job(self) -> None:
-        job = start_job(self._client, corpus="calls", seeds=json.loads((_DEMO / "seeds.json").read_bytes()))
+        job = start_job(self._client, corpus="calls", seeds=json.loads((DEMO / "seeds.json").read_bytes()))
         while not (found := self._client.get(job).raise_for_status().json())["finished_at"]:
             time.sleep(1)
         self.jobs[found["status"]] += 1
