@@ -27,7 +27,7 @@ class Config:
     jobs: bool = _setting(True, "Whether the server runs jobs too, in a process beside it.")
     worker_silence: float = _setting(15.0, "Seconds until a silent worker's jobs are taken over.", ge=1)
     max_body_mb: int = _setting(8, "The largest request body, in MiB, other than an upload.", ge=1)
-    max_upload_mb: int = _setting(256, "The largest import or corpus, in MiB.", ge=1)
+    max_upload_mb: int = _setting(64, "The largest import or corpus, in MiB, packed and unpacked.", ge=1)
     max_uploads: int = _setting(8, "Uploads that a worker takes at once.", ge=1)
     max_batch: int = _setting(1000, "The most items in one batch.", ge=1)
     max_rate: float = _setting(10_000.0, "Requests a second for each key, in each worker.", ge=0.001)

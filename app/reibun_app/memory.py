@@ -1,11 +1,8 @@
-"""Keeps a long-lived process's memory level, and the garbage collector from stalling its requests."""
+"""Keeps a long-lived process's memory level."""
 
 import ctypes
-import gc
 import platform
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from reibun_app.chores import repeat
 from reibun_app.config import MEBIBYTE
@@ -14,11 +11,6 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 4 * MEBIBYTE
 _ARENAS = 2
 _TRIM_EVERY = 10.0
-
-_USUAL_THRESHOLDS = gc.get_threshold()
-_NEVER = 1 << 30
-_bulk_workers: list[None] = []
-_counting = threading.Lock()
 
 
 def keep_level() -> None:
@@ -39,18 +31,3 @@ def keep_level() -> None:
         libc.malloc_trim(0)
 
     repeat(trim, _TRIM_EVERY, threading.Event())
-
-
-@contextmanager
-def bulk_work() -> Iterator[None]:
-    """Put off full collections. Each would stop all threads to walk every object that the work has made."""
-    with _counting:
-        _bulk_workers.append(None)
-        gc.set_threshold(*_USUAL_THRESHOLDS[:2], _NEVER)
-    try:
-        yield
-    finally:
-        with _counting:
-            _bulk_workers.pop()
-            if not _bulk_workers:
-                gc.set_threshold(*_USUAL_THRESHOLDS)

@@ -2,14 +2,15 @@
 
 import os
 import threading
+import traceback
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
+from reibun.bulk import in_bulk
 from reibun_app.config import MEBIBYTE, Config, variable
-from reibun_app.errors import TooManyError
-from reibun_app.memory import bulk_work
+from reibun_app.errors import TooLargeError, TooManyError
 
 _RETRY_AFTER = 5
 
@@ -43,8 +44,36 @@ class Uploads:
     @contextmanager
     def turn_of(self, file: BinaryIO) -> Iterator[None]:
         """Wait until a file may be read. An archive's size says little, so it counts as large."""
-        size = file.seek(0, os.SEEK_END)
-        is_large = size > self._config.max_body_mb * MEBIBYTE or zipfile.is_zipfile(file)
-        file.seek(0)
-        with self._large if is_large else self._small, bulk_work():
+        is_archive = zipfile.is_zipfile(file)
+        is_large = is_archive or file.seek(0, os.SEEK_END) > self._config.max_body_mb * MEBIBYTE
+        with self._large if is_large else self._small, in_bulk(), _letting_go():
+            if is_archive:
+                self._check_unpacked(file)
+            file.seek(0)
             yield
+
+    def _check_unpacked(self, file: BinaryIO) -> None:
+        size = 0
+        # The file's reader says what is wrong with a damaged one.
+        with (
+            suppress(zipfile.BadZipFile, ValueError, NotImplementedError, OSError),
+            zipfile.ZipFile(file) as archive,
+        ):
+            size = sum(entry.file_size for entry in archive.infolist())
+        if size > self._config.max_upload_mb * MEBIBYTE:
+            raise TooLargeError(
+                f"Unpacked, the file is larger than {self._config.max_upload_mb} MiB. "
+                f"Send it in parts, or raise {variable('max_upload_mb')}."
+            )
+
+
+@contextmanager
+def _letting_go() -> Iterator[None]:
+    """An error's frames would keep what was read, and the collector would stop all requests to walk it."""
+    try:
+        yield
+    except Exception as error:
+        traceback.clear_frames(error.__traceback__)
+        if isinstance(error, MemoryError):
+            raise TooLargeError("The server has too little memory for this file. Send it in parts.") from None
+        raise

@@ -11,6 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from reibun import formats
+from reibun.formats.bundles import zipped
 from reibun_app.config import MEBIBYTE, Config, variable
 from reibun_app.errors import StartupError
 from reibun_app.logs import DiscreetFormatter
@@ -131,6 +132,7 @@ def test_bodies_and_uploads_have_limits_of_their_own(sqlite_url):
         assert "REIBUN_MAX_BODY_MB" in refusal(client.post("/extract", content=line(1.5)), 413)
         refusal(client.post(f"{PROJECT}/examples", content=iter([line(0.7)] * 2)), 413)
         assert "REIBUN_MAX_UPLOAD_MB" in refusal(upload(client, line(2.5)), 413)
+        assert "Unpacked" in refusal(upload(client, zipped({"a.jsonl": line(2.5)}), name="a.zip"), 413)
         assert upload(client, line(1.5)).status_code == 200
 
 
@@ -160,6 +162,12 @@ def test_large_uploads_take_turns_beside_small_ones_and_only_so_many_wait(sqlite
             may_end.set()
         assert [each.result().status_code for each in large] == [200] * 3
         assert upload(client, FLIGHTS).status_code == 200
+
+
+def test_an_upload_that_exhausts_memory_is_told_so(sqlite_url, monkeypatch):
+    monkeypatch.setattr(formats, "read", lambda *_, **__: bytes(1 << 60))
+    with serving(sqlite_url) as client:
+        assert "too little memory" in refusal(upload(client, FLIGHTS), 413)
 
 
 def test_a_failure_in_extraction_is_a_problem_document_with_the_requests_id(sqlite_url, monkeypatch):

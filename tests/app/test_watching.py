@@ -106,7 +106,7 @@ def test_an_extraction_causes_no_sql(sqlite_url):
             eventually(lambda: "reibun-fill_inboxes" in threads)
         finally:
             sa.event.remove(sa.Engine, "before_cursor_execute", record)
-    assert threads <= {"reibun-watch", "reibun-fill_inboxes"}
+    assert threads <= {"reibun-watch", "reibun-cache", "reibun-fill_inboxes"}
 
 
 def test_a_slow_request_holds_up_neither_quick_ones_nor_writes(sqlite_url, monkeypatch):

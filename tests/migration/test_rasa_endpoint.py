@@ -1,6 +1,7 @@
 """POST /model/parse, and what a result becomes in it."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,9 @@ import pytest
 from reibun.entities import as_entities
 from reibun.examples import as_example
 from reibun.results import Intent, Result, Span
-from reibun_app.api.rasa_messages import Vocabulary, from_button, from_result
-from tests.app.harness import refusal
+from reibun_app.api.rasa_messages import from_button, from_result
+from reibun_app.api.rasa_vocabulary import Vocabulary, naming_of
+from tests.app.harness import jsonl, many_examples, refusal
 from tests.markup import example
 
 HERE = Path(__file__).parent
@@ -50,7 +52,7 @@ def test_the_token_is_the_key_for_parsing_and_for_nothing_else(http):
 def test_faulty_requests_are_told_why(http):
     assert "no project" in refusal(http.post("/projects/nowhere/model/parse", json={"text": "a"} | KEY), 404)
     assert "text" in refusal(http.post("/model/parse", json=KEY), 422)
-    assert "5000" in refusal(http.post("/model/parse", json={"text": "a" * 300_000}, params=KEY), 422)
+    assert "5,000" in refusal(http.post("/model/parse", json={"text": "a" * 300_000}, params=KEY), 422)
     emulating = http.post("/model/parse?emulation_mode=luis", json={"text": "a"} | KEY)
     assert "emulation_mode" in refusal(emulating, 422)
 
@@ -59,15 +61,21 @@ def test_an_empty_message_falls_back(http):
     assert http.post("/model/parse", json={"text": [""]} | KEY).json()["intent"]["name"] == "nlu_fallback"
 
 
-def test_a_role_is_known_as_soon_as_an_example_has_it(http, project):
+@pytest.mark.parametrize("others", [[], many_examples()], ids=["small", "large"])
+def test_a_role_is_known_as_long_as_an_example_has_it(http, project, others):
     def entities(text):
         parse = http.post(f"/projects/{project.project}/model/parse", json={"text": text} | KEY).json()
         return [(entity["entity"], entity.get("role")) for entity in parse["entities"]]
 
+    if others:
+        path, key = f"/projects/{project.project}/import", {"authorization": "Bearer sesame"}
+        http.post(path, files={"file": ("a.jsonl", jsonl(others))}, headers=key).raise_for_status()
     project.add(example("to [York](goal)", "go"))
     assert entities("to York") == [("goal", None)]
     project.add(example("to [York](goal:city)", "go"))
     assert entities("to York") == [("city", "goal")]
+    project.add(example("to [York](goal)", "go"))
+    assert entities("to York") == [("goal", None)]
 
 
 def span(label, text, value=None, entity=None, **fields):
@@ -76,7 +84,8 @@ def span(label, text, value=None, entity=None, **fields):
 
 def translated(intents, spans, examples=(), entities=None):
     result = Result("", [Intent(name, 0.9, 0, length) for name, length in intents.items()], spans, [])
-    return from_result(result, Vocabulary(map(as_example, examples), as_entities(entities or {})))
+    namings = Counter(naming_of(as_example(each)) for each in examples)
+    return from_result(result, Vocabulary(namings, as_entities(entities or {})))
 
 
 def test_several_intents_are_joined_only_as_an_example_joins_them():

@@ -7,13 +7,12 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
-from alembic import command
 
 from reibun.errors import ReibunError
 from reibun_app.errors import ConflictError, NotFoundError
 from reibun_app.storage import backup, schema
 from reibun_app.storage.database import Database
-from reibun_app.storage.migrate import migrate
+from reibun_app.storage.migrate import migrate, upgrade
 from tests.app.harness import (
     FLIGHTS,
     PROJECT,
@@ -148,7 +147,7 @@ def test_a_job_that_was_unfinished_in_the_backup_runs_again(db_url, path, launch
 def test_a_backup_leaves_an_older_database_as_it_is(db_url, path, tmp_path):
     with closing(Database(db_url)) as database:
         with database.writing() as connection:
-            command.upgrade(backup._migrations(connection), "0001")
+            upgrade(connection, "0001")
             connection.exec_driver_sql("UPDATE projects SET revision = 7")
         backup.back_up(database, path)
         with database.reading() as connection:

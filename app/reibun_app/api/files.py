@@ -1,5 +1,6 @@
 """Import and export, in every format that `reibun.formats` knows."""
 
+import itertools
 import json
 from typing import Annotated, Literal
 
@@ -7,17 +8,19 @@ from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import Field
 
 from reibun import formats
+from reibun.bulk import in_bulk
 from reibun.dataset import DataKind, Dataset
 from reibun.errors import Fault
 from reibun.formats.source import DEFAULT_ENCODING
 from reibun.settings import Settings
 from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
 from reibun_app.api.shapes import REVISION_HEADER, Written
-from reibun_app.storage import datasets, projects
-from reibun_app.storage.versions import Changes
+from reibun_app.storage import datasets, examples, projects
+from reibun_app.storage.versions import Changes, Snapshot
 
 router = APIRouter(prefix="/projects/{project}", tags=["files"], route_class=Route)
 
+_EXPORTED_AT_ONCE = 500
 _NOTES_HEADER = "Reibun-Notes"
 _MOST_HEADER_BYTES = 3000
 """Proxies refuse responses whose headers pass 4 KiB."""
@@ -85,15 +88,23 @@ def export_file(
 ) -> Response:
     """The kinds of data that a format holds, as a file."""
     chosen = formats.FORMATS[formats.format_name(format)]
-    with service.reading(project) as snapshot:
-        dataset = datasets.load(snapshot, chosen.writes)
-    data, notes = formats.export(dataset, format)
+    with in_bulk(), service.reading(project) as snapshot:
+        data, notes = _exported(snapshot, formats.format_name(format))
     headers = {
         "Content-Disposition": f'attachment; filename="{project}{chosen.suffix}"',
         REVISION_HEADER: str(snapshot.revision),
         _NOTES_HEADER: _as_header(notes),
     }
     return Response(data, media_type=chosen.media_type, headers=headers)
+
+
+def _exported(snapshot: Snapshot, format: str) -> formats.Export:
+    if format != "jsonl":
+        return formats.export(datasets.load(snapshot, formats.FORMATS[format].writes), format)
+    # Its lines stand alone, so the examples needn't all be objects at once.
+    stream = examples.stream(snapshot)
+    runs = iter(lambda: list(itertools.islice(stream, _EXPORTED_AT_ONCE)), [])
+    return formats.Export(b"".join(formats.write(Dataset(run), format) for run in runs), [])
 
 
 def _language_notes(dataset: Dataset, settings: Settings) -> list[Fault]:

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import parse_qs
-from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, Field, field_validator
@@ -14,10 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from reibun.errors import InvalidRequestError
 from reibun.fields import Text
 from reibun.requests import Request
-from reibun_app.api.rasa_messages import Parse, Vocabulary, from_button, from_result
+from reibun_app.api.rasa_messages import Parse, from_button, from_result
+from reibun_app.api.rasa_vocabulary import vocabulary_of
 from reibun_app.api.routing import ExtractionRoute, ProjectInPath, TheService
-from reibun_app.service import Service
-from reibun_app.serving.live import LiveProject
 from reibun_app.storage.projects import DEFAULT_PROJECT
 
 router = APIRouter(tags=["rasa"], route_class=ExtractionRoute)
@@ -25,8 +23,6 @@ router = APIRouter(tags=["rasa"], route_class=ExtractionRoute)
 _PATHS = re.compile(r"(/projects/[^/]+)?/model/parse")
 _MOST_BYTES_WITHOUT_KEY = 128 << 10
 """Enough for the longest text with every character escaped."""
-
-_vocabularies: WeakKeyDictionary[LiveProject, tuple[int, Vocabulary]] = WeakKeyDictionary()
 
 
 class ParseRequest(BaseModel):
@@ -62,17 +58,8 @@ async def parse_in_project(
     parsed = from_button(body.text)
     if parsed is None:
         result = await service.answer(live, Request.model_validate({"text": body.text}))
-        parsed = from_result(result, await _vocabulary_of(live.published or live, service))
+        parsed = from_result(result, await vocabulary_of((live.published or live).loaded(), service))
     return Response(parsed.model_dump_json(exclude_none=True), media_type="application/json")
-
-
-async def _vocabulary_of(project: LiveProject, service: Service) -> Vocabulary:
-    served, known = project.served, _vocabularies.get(project)
-    if served is not None and (known is None or known[0] != served.revision):
-        examples = list(served.extractor.examples.values())
-        vocabulary = await service.off_loop(lambda: Vocabulary(examples, served.extractor.entities))
-        known = _vocabularies[project] = served.revision, vocabulary
-    return known[1] if known else Vocabulary([], {})
 
 
 class TokenAsBearer:

@@ -1,20 +1,17 @@
 """A result as Rasa's parse data, in names that the bot's domain knows, and with nothing unsafe to act on."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, Field, JsonValue
 from pydantic_core import from_json
 
-from reibun.entities import EntityType
-from reibun.examples import Example
-from reibun.formats.rasa import ANSWER_INTENT, FALLBACK_INTENT, UNTYPED_SYNONYMS, role_name
+from reibun.formats.rasa import ANSWER_INTENT, FALLBACK_INTENT, role_name
 from reibun.results import Intent, Result, Span
+from reibun_app.api.rasa_vocabulary import Vocabulary
 
-_NO_TYPE = EntityType()
 _BUTTON = re.compile(
     r"\s*/(?P<name>[^\s{@]+)\s*(@(?P<confidence>\d(\.\d*)?|\.\d+)\s*)?(?P<slots>\{.*)?", re.S
 )
@@ -45,47 +42,6 @@ class Parse(BaseModel):
     entities: list[RasaEntity]
     response_selector: dict[str, Any] | None = Field(None, description="For a retrieval intent, `faq/hours`.")
     reibun: Result | None = Field(None, description="The whole result, for custom actions.")
-
-
-class Vocabulary:
-    """The names that a bot knows, as far as its examples show them."""
-
-    def __init__(self, examples: Iterable[Example], entities: Mapping[str, EntityType]) -> None:
-        self._entities = dict(entities)
-        untyped = self._entities.get(UNTYPED_SYNONYMS, _NO_TYPE)
-        self._synonyms = {phrase.casefold(): value for phrase, value in untyped.phrases()}
-        self._valued: set[str] = set()
-        joined: Counter[tuple[str, ...]] = Counter()
-        groups: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        self.roles: set[str] = set()
-        """Labels that were given a type. One that only looks like a role, `from_city`, is an entity."""
-        for example in examples:
-            if example.intents and len(example.intents) > 1:
-                joined[example.intents] += 1
-            spans = sorted(example.spans or (), key=lambda span: span.start)
-            self.roles.update(span.label for span in spans if span.entity not in (None, span.label))
-            self._valued.update(span.entity or span.label for span in spans if span.value is not None)
-            for place, name in enumerate(dict.fromkeys(s.group for s in spans if s.group is not None)):
-                groups[place][str(name)] += 1
-        by_count = sorted(joined, key=lambda names: (joined[names], names))
-        self.joined_names = {frozenset(names): "+".join(names) for names in by_count}
-        self._groups: list[str] = []
-        for _, counts in sorted(groups.items()):
-            unused = sorted(counts.keys() - set(self._groups))
-            self._groups += [max(unused, key=counts.__getitem__)] if unused else []
-
-    def value_of(self, span: Span) -> JsonValue:
-        """A bot expects "Monday" as it was said, unless a list, a `kind` or the examples ask for a value."""
-        entity = self._entities.get(span.entity, _NO_TYPE)
-        is_listed = isinstance(span.value, str) and span.value in entity.values
-        is_wanted = is_listed or entity.kind or not self._valued.isdisjoint((span.entity, span.label))
-        if is_wanted and span.value not in (None, span.text):
-            return span.value
-        return self._synonyms.get(span.text.casefold(), span.text)
-
-    def group_name(self, place: int) -> str:
-        """What the examples mostly call an utterance's first group, its second, and so on."""
-        return self._groups[place] if place < len(self._groups) else str(place + 1)
 
 
 def from_button(text: str) -> Parse | None:

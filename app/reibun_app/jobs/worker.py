@@ -28,6 +28,7 @@ def new_worker_id() -> str:
 
 def work(config: Config, worker_id: str) -> NoReturn:
     """Run jobs until a signal comes. A step that is then under way is left for the next worker to repeat."""
+    from reibun.warmup import announcing
     from reibun_app.jobs.workflow import Workshop
 
     logging.config.dictConfig(logging_for(config))
@@ -49,7 +50,9 @@ def work(config: Config, worker_id: str) -> NoReturn:
     repeat(workshop.recover_orphans, _TIDY_EVERY, stopping)
     repeat(workshop.clear_ended, _TIDY_EVERY, stopping)
     log.info("Worker %s, process %d, runs the jobs of %s.", worker_id, os.getpid(), database)
-    stopping.wait()
+    # It hears all threads. The kernels of bootstrapping are compiled by the first job that needs them.
+    with announcing(log.info):
+        stopping.wait()
     farewell = threading.Thread(target=retire, args=(database, worker_id), daemon=True)
     farewell.start()
     farewell.join(_FAREWELL_SECONDS)

@@ -56,7 +56,7 @@ class Base:
 
     def another_extractor(self) -> Extractor | None:
         """Without any SQL. None if there is no file."""
-        return self._file and self._load()
+        return None if self._file is None else self._load()
 
     def store(self, stopping: threading.Event) -> None:
         """Delete the project's stored bases that are no longer used, and store this one if it was built."""

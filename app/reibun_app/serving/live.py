@@ -7,11 +7,11 @@ import time
 from dataclasses import replace
 from typing import Self
 
+from reibun.bulk import in_bulk
 from reibun.extractor import Extractor
 from reibun.requests import Request
 from reibun.results import Result
 from reibun_app.errors import UnavailableError
-from reibun_app.memory import bulk_work
 from reibun_app.serving.bases import Base
 from reibun_app.serving.served import Served
 from reibun_app.serving.understudy import Understudy
@@ -34,7 +34,7 @@ class LiveProject:
         self.published: LiveProject | None = None
         """The revision that live traffic is pinned to."""
         self.inbox = InboxSettings()
-        self.understudy = Understudy(self._loaded, self._copy)
+        self.understudy = Understudy(self.loaded, self._copy)
         self.changed_at = time.monotonic()
         self.turn = asyncio.Lock()
         """Requests that need a thread queue here, in order, so that a busy project takes up only one."""
@@ -74,7 +74,7 @@ class LiveProject:
 
     def answer(self, request: Request) -> Result:
         with self._in_use:
-            served = self._loaded()
+            served = self.loaded()
             result = served.extractor.answer(request)
         result.revision = served.revision
         return result
@@ -118,21 +118,21 @@ class LiveProject:
         if published := self.published:
             published.rest()
 
-    def _loaded(self) -> Served:
+    def loaded(self) -> Served:
         served = self.served
         if served is None:
             raise UnavailableError(f"The project {self.name!r} is not loaded. Try again, or see the log.")
         return served
 
-    @bulk_work()
+    @in_bulk()
     def _copy(self) -> Served:
-        served = self._loaded()
+        served = self.loaded()
         if extractor := served.base.another_extractor():
             return served.copied_to(extractor, 0)
         # Answers wait meanwhile, which for a small project is a moment.
         file = io.BytesIO()
         with self._in_use:
-            served = self._loaded()
+            served = self.loaded()
             served.extractor.save(file)
         file.seek(0)
         return replace(served, extractor=Extractor.load(file, encoder=self._encoder or None))
@@ -153,7 +153,7 @@ class LiveProject:
         built = spare if spare and spare.base.revision == head.base else self._build(head.base)
         self.served = built.edited(self._edits(head, head.base), head.revision)
 
-    @bulk_work()
+    @in_bulk()
     def _build(self, revision: int) -> Served:
         base = Base(self._database, self.name, revision, self._encoder)
         return Served(base.first_extractor(), base, revision, [])

@@ -172,7 +172,7 @@ class Replica:
         if not project.has(head.revision):
             self._begin("load", head.name, lambda: project.catch_up(head.revision))
         elif project.has_bases_to_store:
-            self._begin("store the base of", head.name, lambda: project.store_bases(self._stopping))
+            self._begin("cache", head.name, lambda: project.store_bases(self._stopping))
         if (base := head.next_base) is not None:
             self._begin("rebuild", head.name, lambda: self._rebuild(project, head, base))
         elif self._is_due(project, head):

@@ -9,15 +9,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
 
 from reibun.errors import InvalidDataError
 from reibun_app.errors import ConflictError, NotFoundError, UnavailableError
 from reibun_app.storage import schema
 from reibun_app.storage.database import Database
-from reibun_app.storage.migrate import VERSION_TABLE, migrate
+from reibun_app.storage.migrate import VERSION_TABLE, VERSIONS, migrate, stored_version, upgrade
 
 _ROWS_AT_ONCE = 200
 _WAL_FLAG = 18
@@ -36,7 +33,7 @@ def back_up(source: Database, path: Path, *, replace: bool = False) -> None:
         draft.touch(0o600)
         with closing(Database(str(draft))) as copy, source.reading() as reader, copy.writing() as writer:
             # The source's schema, not this version's, so that a backup can come before an upgrade.
-            command.upgrade(_migrations(writer), _version(reader, str(source)))
+            upgrade(writer, _version(reader, str(source)))
             tables = sa.MetaData()
             tables.reflect(writer, only=lambda name, _: name != VERSION_TABLE)
             _replace_rows(reader, writer, tables.sorted_tables)
@@ -98,18 +95,11 @@ def _opened(path: Path) -> Iterator[Database]:
             yield database
 
 
-def _migrations(connection: sa.Connection) -> Config:
-    config = Config(attributes={"connection": connection, "version_table": VERSION_TABLE})
-    config.set_main_option("script_location", "reibun_migrations:.")
-    return config
-
-
 def _version(connection: sa.Connection, name: str) -> str:
-    if not sa.inspect(connection).has_table(VERSION_TABLE):
+    version = stored_version(connection)
+    if version is None:
         raise NotFoundError(f"{name} holds no Reibun data. Check the name.")
-    version: str = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar_one()
-    scripts = ScriptDirectory.from_config(_migrations(connection)).walk_revisions()
-    if version not in {script.revision for script in scripts}:
+    if version not in VERSIONS:
         raise ConflictError(f"{name} has schema {version}, from a newer Reibun. Upgrade Reibun first.")
     return version
 

@@ -20,7 +20,8 @@ PART_BYTES = 2 << 20
 def find(snapshot: Snapshot) -> str | None:
     """The id of the base that was built of this revision, if all of it is stored."""
     own = (bases.c.project_id == snapshot.project_id) & (bases.c.revision == snapshot.revision)
-    return snapshot.connection.scalar(sa.select(bases.c.id).where(own, bases.c.is_whole))
+    found: str | None = snapshot.connection.scalar(sa.select(bases.c.id).where(own, bases.c.is_whole))
+    return found
 
 
 def parts(connection: sa.Connection, base_id: str) -> Iterator[bytes]:
