@@ -22,6 +22,8 @@ from reibun.thesaurus import Thesaurus
 from reibun.tokens import Tokens, tokenize
 from reibun.whole import WholeExamples
 
+_VALUES_PER_EXAMPLE = 20
+
 
 class Engine:
     """Not safe for threads. `examples` and `entities` are the caller's, who changes them before each edit."""
@@ -44,7 +46,8 @@ class Engine:
             self._book.remove(loser)
             self._book.add(winner)
             drafts.add(winner.id, winner, tokenize(winner.text))
-        self.base_size = len(examples)
+        self.base_size = len(examples) + value_count(entities) // _VALUES_PER_EXAMPLE
+        """The work of this build, in examples."""
         self._model = Model(
             drafts, examples, entities, self._book, self._distance.thesaurus, settings, encoder
         )
@@ -113,6 +116,11 @@ class Engine:
                 explain=request.explain,
             )
         return self._book.resolve(tokens, alignment, request)
+
+
+def value_count(entities: Mapping[str, EntityType]) -> int:
+    # Of a copy, since `Extractor.is_small` doesn't wait for an edit in another thread.
+    return sum(len(entity.values) for entity in list(entities.values()))
 
 
 def _drafted(stored: ExampleStore, arriving: Iterable[Example], drafts: Drafts) -> Iterator[Example]:

@@ -10,8 +10,9 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
+from reibun.bulk import in_bulk
 from reibun.encoder import Encoder, encoder_for
-from reibun.engine import Engine
+from reibun.engine import Engine, value_count
 from reibun.entities import EntityType, EntityTypeLike, as_entities
 from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
 from reibun.examples import Example, ExampleLike, as_example
@@ -125,8 +126,7 @@ class Extractor:
     @property
     def is_small(self) -> bool:
         """Whether an edit makes a rebuild due, so that answers depend on the content alone."""
-        sizes = (len(entity.values) for entity in list(self._entities.values()))
-        return len(self._examples) <= SMALL and sum(sizes) <= _SMALL_LISTS
+        return len(self._examples) <= SMALL and value_count(self._entities) <= _SMALL_LISTS
 
     def extract(
         self,
@@ -244,6 +244,7 @@ class Extractor:
             self._engine, self.pending_edits = self._built(), 0
         return self._engine
 
+    @in_bulk()
     def _built(self, arriving: Iterable[Example] = ()) -> Engine:
         return Engine(self._examples, self._entities, self._thesaurus, self.settings, self._encoder, arriving)
 

@@ -5,7 +5,6 @@ the number of arrays, a pickle of the state, and the arrays.
 """
 
 import functools
-import gc
 import hashlib
 import importlib.metadata
 import io
@@ -23,6 +22,7 @@ import numpy as np
 import re2
 from numpy.typing import NDArray
 
+from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.encoder import Encoder
 from reibun.entities import compiled
@@ -97,14 +97,8 @@ def load_state(file: File, encoder: Encoder | None) -> Any:
     count = int(_read_part(file).tobytes())
     pickled = _Yielding(_read_part(file).data)
     unpickler = _Unpickler(pickled, [_read_part(file) for _ in range(count)], encoder)
-    # The collector would walk the new objects again and again, and none of them is garbage.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with in_bulk():
         return unpickler.load()
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _read_part(file: IO[bytes]) -> NDArray[np.uint8]:
@@ -175,9 +169,8 @@ def _shared(kind: str, argument: str, encoder: Encoder | None = None) -> object:
 
 def _is_admitted(value: object) -> bool:
     module, name = getattr(value, "__module__", None) or "", getattr(value, "__name__", None)
-    package, part, *_ = [*module.split("."), ""]
-    if package == "reibun":
-        return isinstance(value, type) and part not in _NOT_DATA
+    if module.startswith("reibun."):
+        return isinstance(value, type) and module.split(".")[1] not in _NOT_DATA
     return name in _CONTAINERS.get(module, ())
 
 

@@ -48,7 +48,7 @@ class ExampleStore(Mapping[str, Example]):
         return True
 
     def settle(self) -> list[tuple[Example, Example]]:
-        """Choose among rivals, and order the examples by id. Return each loser of its place and the winner."""
+        """Choose among rivals, and order the examples by id. Return each that was replaced, and by what."""
         changes = []
         while self._rivals:
             key, others = self._rivals.popitem()

@@ -40,7 +40,7 @@ from reibun.settings import Settings
 from reibun.speech import cue_finder_for
 from reibun.thesaurus import Thesaurus
 
-_COUNTED_AT_ONCE = 256
+_BATCHES, _COUNTED_AT_ONCE = 32, 256
 _QUICKLY_INDEXED = 20_000
 """The most lessons for which the first `explain` builds its index. A larger base does so itself."""
 
@@ -180,8 +180,10 @@ class Model:
 
     def _count(self, lessons: Lessons, change: int) -> None:
         total = len(lessons.questions)
-        for first in range(0, total, _COUNTED_AT_ONCE):
-            last = min(first + _COUNTED_AT_ONCE, total)
+        # Room is reserved for a batch's worst case, which would be most of a small project's table.
+        batch = min(total // _BATCHES + 1, _COUNTED_AT_ONCE)
+        for first in range(0, total, batch):
+            last = min(first + batch, total)
             tokens = np.diff(lessons.passage_bounds[first : last + 1]) + 2
             groups = np.diff(lessons.group_bounds[first : last + 1]) + 2
             self._table.reserve(KEYS_PER_TOKEN * int(tokens @ groups))
