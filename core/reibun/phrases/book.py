@@ -8,12 +8,14 @@ from reibun.alignment import Alignment, Mention
 from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.entities import EntityType, Kind
-from reibun.examples import Example, ExampleSpan
+from reibun.examples import Example
 from reibun.phrases.groups import Groups
 from reibun.phrases.index import Found
 from reibun.phrases.labels import LabelTypes
 from reibun.phrases.lists import Lists
 from reibun.phrases.meanings import Meaning, Meanings, NamedLists
+from reibun.phrases.recalled import cuts_of, group_numbers, ranges_of
+from reibun.phrases.request_lists import RequestLists
 from reibun.phrases.senses import Sense, sense_of
 from reibun.phrases.stored import Sample, StoredPhrases
 from reibun.requests import Request
@@ -24,7 +26,6 @@ from reibun.tokens import Tokens, tokenize, words_of
 Entities = Mapping[str, EntityType]
 
 _NO_LISTS: NamedLists = {}
-_MOST_REACHES = 64
 
 
 class _Basis(NamedTuple):
@@ -33,21 +34,6 @@ class _Basis(NamedTuple):
     types: list[str]
     sample: Sample
     feature_labels: set[str]
-
-
-class _Reach(NamedTuple):
-    """Which labels a request's lists are for. It doesn't depend on their phrases, so requests share it."""
-
-    names: dict[str, list[str]]
-    """By label."""
-    entities: dict[str, set[str]]
-    """By the name of a list."""
-
-
-class _RequestLists(NamedTuple):
-    given: dict[str, EntityType]
-    lists: Lists
-    reach: _Reach
 
 
 class PhraseBook:
@@ -60,7 +46,7 @@ class PhraseBook:
         self._settings = settings
         self._distance = distance
         self._lists = Lists(entities, settings.base_language)
-        self._types = LabelTypes()
+        self._types = LabelTypes(self._lists.by_name)
         self._groups = Groups()
         self._stored: dict[str, StoredPhrases] = {}
         self._type_of: dict[str, str] = {}
@@ -68,14 +54,13 @@ class PhraseBook:
         """The stored labels of each type."""
         self._meanings: dict[str, Meanings] = {}
         """Made at each edit for the labels that it bears on, so that no request has to."""
-        self._reaches: dict[tuple[tuple[str, bool], ...], _Reach] = {}
-        self._last_request: _RequestLists | None = None
+        self._request_lists = RequestLists(self._types, self._type_of, settings.base_language)
         self._count(examples, 1)
         self._lists.index.spellings.prepare()
 
     def __getstate__(self) -> dict[str, Any]:
         """Without anything that requests have left."""
-        return vars(self) | {"_meanings": {}, "_reaches": {}, "_last_request": None}
+        return vars(self) | {"_meanings": {}, "_request_lists": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -117,7 +102,7 @@ class PhraseBook:
         self._renew_all()
 
     def entity_of(self, label: str) -> str:
-        return self._types.types_of(label, self._lists.by_name)[0]
+        return self._types.types_of(label)[0]
 
     def kinds_of(self, label: str) -> list[Kind]:
         """The kinds of value that a label's phrases are read as."""
@@ -127,9 +112,8 @@ class PhraseBook:
         """The phrases of the project's and the request's lists, and the matches of their patterns."""
         found = self._lists.find(tokens)
         if request_entities:
-            own = self._request_with(request_entities)
-            for first, last, name in own.lists.find(tokens):
-                found.update([(first, last, entity) for entity in self._entities_under(name, own)])
+            self._request_lists.take(request_entities)
+            found.update(self._request_lists.find(tokens))
         return sorted(found)
 
     def resolve(self, tokens: Tokens, alignment: Alignment, request: Request) -> Result:
@@ -156,9 +140,9 @@ class PhraseBook:
             tokens.text, [Intent(name, 1.0, start, end) for name in example.intents or ()], [], []
         )
         spans = sorted(example.spans or (), key=lambda span: (span.start, span.end))
-        groups = _group_numbers(spans)
-        ranges = _ranges(tokens, example.text, spans)
-        tokens = tokenize(tokens.text, cuts) if (cuts := _cuts(tokens, ranges)) else tokens
+        groups = group_numbers(spans)
+        ranges = ranges_of(tokens, example.text, spans)
+        tokens = tokenize(tokens.text, cuts) if (cuts := cuts_of(tokens, ranges)) else tokens
         for stored, (start, end) in zip(spans, ranges, strict=True):
             mention = Mention(*tokens.between(start, end), stored.label, 1.0)
             intent = 0 if result.intents else None
@@ -179,13 +163,14 @@ class PhraseBook:
         """Add the mentions' spans and features, and return the mentions that no closed type refused."""
         text, _, starts, ends = tokens
         spans, features = result.spans, result.features
-        own = self._request_with(request.entities) if request.entities else None
+        if entities := request.entities:
+            self._request_lists.take(entities)
         kept = []
         for mention in mentions:
             label, start, end = mention.label, starts[mention.first], ends[mention.last - 1]
             said, negated, at = text[start:end], mention.negated or None, len(spans)
             meanings = self._meanings.get(label) or self._meanings_for(label)
-            own_lists = self._own_lists(label, own) if own else _NO_LISTS
+            own_lists = self._request_lists.of_label(label) if entities else _NO_LISTS
             if meanings.is_plain and not own_lists:
                 meaning: Meaning | None = (meanings.entity, said, None, ())
             else:
@@ -236,7 +221,7 @@ class PhraseBook:
                 self._groups.count(example, change)
 
     def _basis(self, label: str) -> _Basis:
-        types, phrases = self._types.types_of(label, self._lists.by_name), self._stored.get(label)
+        types, phrases = self._types.types_of(label), self._stored.get(label)
         return _Basis(types, phrases.sample(), set(phrases.labels)) if phrases else _Basis(types, [], set())
 
     def _renew_all(self) -> None:
@@ -250,7 +235,8 @@ class PhraseBook:
         self._meanings = {
             label: kept for label, kept in self._meanings.items() if kept.entity not in entities
         }
-        self._roles, self._reaches, self._last_request = {}, {}, None
+        self._request_lists = RequestLists(self._types, self._type_of, self._settings.base_language)
+        self._roles = {}
         for label, entity in sorted(self._type_of.items()):
             self._roles.setdefault(entity, []).append(label)
         for entity in entities:
@@ -262,44 +248,11 @@ class PhraseBook:
             entity = self.entity_of(label)
             own = self._stored.get(label) or StoredPhrases(self._settings.language)
             stored = [own, *(self._stored[role] for role in self._roles.get(entity, ()) if role != label)]
-            lists = {name: self._lists.by_name[name] for name in self._names_for(label, self._lists)}
+            lists = {
+                name: self._lists.by_name[name] for name in self._types.lists_for(label, self._lists.by_name)
+            }
             self._meanings[label] = Meanings(label, entity, lists, stored, self._distance)
         return self._meanings[label]
-
-    def _names_for(self, label: str, lists: Lists) -> list[str]:
-        """The lists that are named for a label or for one of its types."""
-        types = self._types.types_of(label, self._lists.by_name | lists.by_name)
-        return [name for name in (label, *types, self.entity_of(label)) if name in lists.by_name]
-
-    def _own_lists(self, label: str, own: _RequestLists) -> NamedLists:
-        names = own.reach.names.get(label)
-        if names is None:
-            names = own.reach.names[label] = self._names_for(label, own.lists)
-        return {name: own.lists.by_name[name] for name in names} if names else _NO_LISTS
-
-    def _entities_under(self, name: str, own: _RequestLists) -> set[str]:
-        """The name of one of a request's lists, and the types of the labels that it is named for."""
-        entities = own.reach.entities
-        if not entities:
-            entities.update({other: {other} for other in own.lists.by_name})
-            for label, entity in self._type_of.items():
-                for other in self._own_lists(label, own):
-                    entities[other].add(entity)
-        return entities[name]
-
-    def _request_with(self, entities: Entities) -> _RequestLists:
-        """A request's lists are wanted several times while it is answered."""
-        last = self._last_request
-        if last and last.given == entities:
-            last.given.update(entities)  # The same objects compare at once.
-            return last
-        lists = Lists(entities, self._settings.base_language)
-        shape = tuple([(name, phrases.is_strict) for name, phrases in lists.by_name.items()])
-        if len(self._reaches) > _MOST_REACHES:
-            self._reaches = {}
-        last = _RequestLists(dict(entities), lists, self._reaches.setdefault(shape, _Reach({}, {})))
-        self._last_request = last
-        return last
 
 
 def _number(groups: list[list[int]], spans: list[Span], offset: int) -> None:
@@ -308,27 +261,3 @@ def _number(groups: list[list[int]], spans: list[Span], offset: int) -> None:
     for number, members in enumerate(groups, unused):
         for member in members:
             spans[offset + member].group = number
-
-
-def _group_numbers(spans: list[ExampleSpan]) -> dict[str | int | None, int]:
-    """An example's own numbers, or numbers in order where it names its groups."""
-    groups = dict.fromkeys(span.group for span in spans if span.group is not None)
-    numbers: dict[str | int | None, int] = {group: group for group in groups if isinstance(group, int)}
-    return numbers if len(numbers) == len(groups) else {group: at for at, group in enumerate(groups)}
-
-
-def _ranges(tokens: Tokens, stored_text: str, spans: list[ExampleSpan]) -> list[tuple[int, int]]:
-    """Where an example's spans are in a text with the same words, even those that begin or end inside one."""
-    stored = tokens if tokens.text == stored_text or not spans else tokenize(stored_text)
-    ranges = []
-    for span in spans:
-        first, last = stored.between(span.start, span.end)
-        start = tokens.starts[first] + max(span.start - stored.starts[first], 0)
-        end = tokens.ends[last - 1] - max(stored.ends[last - 1] - span.end, 0)
-        is_inside = start < min(end, tokens.ends[first])
-        ranges.append((start, end) if is_inside else (tokens.starts[first], tokens.ends[last - 1]))
-    return ranges
-
-
-def _cuts(tokens: Tokens, ranges: list[tuple[int, int]]) -> set[int]:
-    return {edge for edges in ranges for edge in edges}.difference(tokens.starts, tokens.ends)

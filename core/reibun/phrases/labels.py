@@ -43,14 +43,24 @@ def _core(parts: tuple[str, ...]) -> list[str]:
 class LabelTypes:
     """The types that examples give a label, or else the list that its name points to."""
 
-    def __init__(self) -> None:
+    def __init__(self, lists: Mapping[str, PhraseList]) -> None:
+        """`lists` are the project's, which it keeps up to date."""
+        self._lists = lists
         self._given: dict[str, dict[str, int]] = {}
 
     def count(self, label: str, entity: str, change: int) -> None:
         tally_under(self._given, label, entity, change)
 
-    def types_of(self, label: str, lists: Mapping[str, PhraseList]) -> list[str]:
+    def types_of(self, label: str) -> list[str]:
         """The label's types, the most usual first."""
+        return self._types_among(label, self._lists)
+
+    def lists_for(self, label: str, lists: Mapping[str, PhraseList]) -> list[str]:
+        """Which of the project's lists, or of a request's, are named for a label or for one of its types."""
+        types = self._types_among(label, {**self._lists, **lists})
+        return [name for name in (label, *types, self.types_of(label)[0]) if name in lists]
+
+    def _types_among(self, label: str, lists: Mapping[str, PhraseList]) -> list[str]:
         if given := self._given.get(label):
             return sorted(given, key=lambda entity: (-given[entity], entity))
         if label in lists:
