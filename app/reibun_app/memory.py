@@ -3,6 +3,7 @@
 import ctypes
 import platform
 import threading
+from typing import Any
 
 from reibun_app.chores import repeat
 from reibun_app.config import MEBIBYTE
@@ -11,6 +12,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 4 * MEBIBYTE
 _ARENAS = 2
 _TRIM_EVERY = 10.0
+_FREED_AT_ONCE = 1000
 
 
 def keep_level() -> None:
@@ -31,3 +33,9 @@ def keep_level() -> None:
         libc.malloc_trim(0)
 
     repeat(trim, _TRIM_EVERY, threading.Event())
+
+
+def let_go(items: list[Any]) -> None:
+    """Empty a list by steps. Freeing it in one would keep all other threads waiting."""
+    while items:
+        del items[-_FREED_AT_ONCE:]

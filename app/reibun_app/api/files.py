@@ -15,6 +15,7 @@ from reibun.formats.source import DEFAULT_ENCODING
 from reibun.settings import Settings
 from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
 from reibun_app.api.shapes import REVISION_HEADER, Written
+from reibun_app.memory import let_go
 from reibun_app.storage import datasets, examples, projects
 from reibun_app.storage.versions import Changes, Snapshot
 
@@ -63,6 +64,7 @@ def import_file(
         with service.writing(project, "import", writer, dry_run=dry_run) as draft:
             changes = datasets.save(draft, dataset, replace=mode == "replace")
             # The block ends with a build, which reads the examples anew.
+            let_go(dataset.examples)
             del dataset
     return ImportReport(
         revision=draft.revision, dry_run=dry_run, format=read_as, changes=changes, notes=notes

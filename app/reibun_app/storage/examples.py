@@ -64,8 +64,10 @@ def names_in_use(snapshot: Snapshot, kind: str) -> dict[str, int]:
 def save(draft: Draft, given: Iterable[Example], *, replace: bool = False) -> Changes:
     """Store examples over those with the same ids or, with `replace`, instead of all."""
     given = list(given)
-    settled = settle(given)
-    in_order = {example.id: settled[example.id] for example in given}
+    in_order = {example.id: example for example in given}
+    # Only where needed: its sort keeps all other threads waiting.
+    if len(in_order) < len(given):
+        in_order |= settle(given)
     rows = {
         key: {"document": document_of(example.to_dict()), "words": searchable(example.text)}
         for key, example in in_order.items()
