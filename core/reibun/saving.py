@@ -29,7 +29,6 @@ from reibun.entities import compiled
 from reibun.errors import StaleBaseError
 from reibun.fragment.likeness import reference_for
 from reibun.lexicon import lexicon_for
-from reibun.phrases import PhraseBook
 from reibun.settings import Settings
 from reibun.speech import cue_finder_for
 from reibun.values.languages import language_for
@@ -50,8 +49,6 @@ _SHARED: dict[str, Callable[[str], object]] = {
     "pattern": compiled,
 }
 """What projects have in common, and a file only names."""
-_CACHES: dict[type, dict[str, object]] = {PhraseBook: {"_meanings": {}, "_last_request": None}}
-"""Attributes that requests fill, as they are to be saved."""
 
 _NOT_DATA = {"bootstrap", "encoder", "evaluation", "extractor", "formats", "jit", "lexicon", "saving"}
 """The parts of the package whose classes open files or take code. A file may name those of all others."""
@@ -138,9 +135,6 @@ class _Pickler(pickle.Pickler):
             return _shared, ("pattern", value.pattern)
         if isinstance(value, WordDistance):
             return WordDistance, (value.thesaurus, value.settings)
-        if type(value) in _CACHES:
-            make, arguments, state, *_ = value.__reduce_ex__(5)
-            return make, arguments, state | _CACHES[type(value)]
         if callable(value) and value is not _shared and not _is_admitted(value):
             raise pickle.PicklingError(f"{value!r} is no data, and couldn't be loaded.")
         return NotImplemented

@@ -20,6 +20,7 @@ from reibun.jit import Bools
 from reibun.speech import CueFinder
 from reibun.tokens import Tokens
 
+_FACTS = 5
 _REDONE_AT_ONCE = 4096
 
 
@@ -41,11 +42,10 @@ class Drafts:
         """`tokens` are those of the bare text. A draft replaces any earlier one with its id."""
         tokens, marked = marks_in(example, tokens, self._label_numbers.__getitem__)
         passage, spans = marked_passage(tokens, marked, self._finder)
-        self._places[key] = len(self._facts) // 5
+        self._places[key] = len(self._facts) // _FACTS
         self._words.fromlist(list(map(self._word_numbers.__getitem__, passage.words)))
         self._flags.fromlist(passage.flags())
-        for span in spans:
-            self._spans.extend(span)
+        self._spans.fromlist([number for span in spans for number in span])
         outline, has_overlaps = self._outline_numbers[outline_of(example)], len(spans) < len(marked)
         self._facts.fromlist([outline, len(passage.words), len(spans), passage.roles, has_overlaps])
 
@@ -78,7 +78,7 @@ class Drafts:
 
     def _columns(self) -> Numbers:
         """Rows with each draft's outline, numbers of words and spans, roles, and whether spans overlap."""
-        return np.asarray(self._facts).reshape(-1, 5).T
+        return np.asarray(self._facts).reshape(-1, _FACTS).T
 
     def _framed(self, teacher: Teacher, used: list[int]) -> Lessons:
         """The drafts in the order of arrival, as lessons if their outlines are among those `used`."""

@@ -30,7 +30,7 @@ class Outline(NamedTuple):
 
 
 def outline_of(example: Example) -> Outline:
-    labels = example.spans and tuple([span.label for span in example.spans])
+    labels = None if example.spans is None else tuple([span.label for span in example.spans])
     return Outline(example.intents, labels, example.annotated is not None, example.expected)
 
 

@@ -50,8 +50,9 @@ def marks_in(example: Example, tokens: Tokens, label: Callable[[str], int]) -> t
     """The tokens of an example's text, cut anew if a span starts or ends inside one, and its spans."""
     marked, starts, ends = [], tokens.starts, tokens.ends
     for span in example.spans or ():
-        first, last = tokens.between(span.start, span.end)
-        if starts[first] < span.start or ends[last - 1] > span.end:
+        start, end = span.start, span.end
+        first, last = tokens.between(start, end)
+        if starts[first] < start or ends[last - 1] > end:
             return marks_in(example, example.tokens(), label)
         marked.append((first, last, label(span.label)))
     return tokens, marked
@@ -108,10 +109,10 @@ def _moved(passage: Passage, span: Marked) -> Marked:
 
 def _without_overlaps(spans: list[Marked]) -> list[Marked]:
     """A template has room for one label at a time: the first, and of those the longest."""
-    if all(one[1] <= other[0] for one, other in itertools.pairwise(spans)):
-        return spans
     kept: list[Marked] = []
-    for span in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
+    for span in sorted(spans):
         if not kept or kept[-1][1] <= span[0]:
             kept.append(span)
+        elif kept[-1][0] == span[0] and kept[-1][1] < span[1]:
+            kept[-1] = span
     return kept

@@ -152,13 +152,26 @@ def votes_for(
 
 @leaf
 def _tally(ballot: Ballot, encoded: Encoded, example: int, votes: Floats) -> None:
-    votes[:] = 0
-    for at in range(encoded.bounds[example], encoded.bounds[example + 1]):
-        row, value = ballot.sparse[encoded.indexes[at]], encoded.values[at]
-        for group in range(len(votes)):
-            votes[group] += value * row[group]
+    first, last = encoded.bounds[example], encoded.bounds[example + 1]
+    _sum_rows(ballot.sparse, encoded.indexes[first:last], encoded.values[first:last], votes)
     for group in range(len(ballot.dense)):
         votes[group] += _dot(ballot.dense[group], encoded.dense[example])
+
+
+@inline
+def _sum_rows(rows: Floats, indexes: Ints, values: Floats, sums: Floats) -> None:
+    """Four at a time, since one row is often too short to repay the start of a loop."""
+    sums[:] = 0
+    odd = len(indexes) % 4
+    for at in range(odd):
+        row, value = rows[indexes[at]], values[at]
+        for group in range(len(sums)):
+            sums[group] += value * row[group]
+    for at in range(odd, len(indexes), 4):
+        a, b, c, d = rows[indexes[at]], rows[indexes[at + 1]], rows[indexes[at + 2]], rows[indexes[at + 3]]
+        of_a, of_b, of_c, of_d = values[at], values[at + 1], values[at + 2], values[at + 3]
+        for group in range(len(sums)):
+            sums[group] += of_a * a[group] + of_b * b[group] + of_c * c[group] + of_d * d[group]
 
 
 @inline

@@ -29,7 +29,7 @@ def voters_among(lessons: Lessons) -> Numbers:
     if len(annotated) <= _MOST_VOTERS:
         return annotated
     sizes = np.bincount(lessons.groups)
-    share, starts = max(_MOST_VOTERS // np.count_nonzero(sizes), 1), bounds_of(sizes)[:-1]
+    share, starts = max(_MOST_VOTERS // int(np.count_nonzero(sizes)), 1), bounds_of(sizes)[:-1]
     firsts, _ = places_in(starts, starts + np.minimum(sizes, share))
     by_group = owners_of(lessons.group_bounds)[np.argsort(lessons.groups, kind="stable")]
     return np.unique(by_group[firsts]).astype(np.int64)
