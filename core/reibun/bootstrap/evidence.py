@@ -59,7 +59,7 @@ class Evidence:
         self.sizes = np.bincount(found.phrase)
         self._stands_for = (phrases.counts / sampled)[found.phrase]
         self.counts = np.bincount(found.phrase, self._stands_for)
-        self.weights = damped(trust, self.counts, found)
+        self.weights = damped(trust, found)
         self.say = trust * self.counts / (self.counts + 1)
         """How much each phrase counts in what is typical of the list."""
         self.measures: Measures = {
@@ -160,9 +160,13 @@ class _Tally:
         return np.maximum(np.bincount(self._keys, weights)[self._keys] - self.own(weights), 0)
 
 
-def damped(trust: Doubles, counts: Doubles | Longs, sample: Mentions) -> Doubles:
-    """A weight for each mention. A phrase weighs as the root of its count, so that none rules the list."""
-    weights: Doubles = (trust * np.sqrt(counts))[sample.phrase] / np.bincount(sample.phrase)[sample.phrase]
+def damped(trust: Doubles, sample: Mentions) -> Doubles:
+    """A weight for each mention. A phrase weighs as the root of its mentions, so that none rules the list.
+
+    Only those in the sample count. If each stood for thousands, any context that the sample happens to lack
+    would seem to be one that the list shuns, and a larger corpus would give fewer phrases.
+    """
+    weights: Doubles = trust[sample.phrase] / np.sqrt(np.bincount(sample.phrase)[sample.phrase])
     return weights
 
 

@@ -44,9 +44,8 @@ class Guarded:
         kind = state.types[name]
         if not _is_growing(state, kind):
             return []
-        phrases = self._listed(kind)
-        known = self._corpus.mentions(phrases, _SAMPLED)
-        weights = damped(_trust(kind.entries), phrases.counts, known)
+        known = self._corpus.mentions(self._listed(kind), _SAMPLED)
+        weights = damped(_trust(kind.entries), known)
         prices = price_list(self._contexts, known, weights, self._contexts.answers(name, _SAMPLED))
         found = best_spans(self._contexts, prices, shard, shards, _wanted(kind))
         return list(map(tuple, found.tolist()))
