@@ -22,6 +22,7 @@ import httpx
 
 from benchmarks import varied
 from benchmarks.soak import DEMO, resident_megabytes
+from reibun.extractor import SMALL
 from tests.app.harness import PROJECT, Server, ended, eventually, extract, jsonl, start_job, upload
 
 Rows = Iterator[tuple[str, str]]
@@ -209,6 +210,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.groups) - set(groups):
         parser.error(f"There is no group {unknown.pop()!r}.")
+    if options.size <= SMALL:
+        parser.error(f"Give a size over {SMALL}. A smaller project has no stored base, and takes no edits.")
     # So that no row includes compiling.
     subprocess.run([sys.executable, "-c", "from reibun.warmup import warm_up; warm_up()"], check=True)
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:

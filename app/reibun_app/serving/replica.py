@@ -42,6 +42,7 @@ class Replica:
         """When the look began that `_heads` came from."""
         self._is_reachable = True
         self._registry = threading.Lock()
+        self._storing = threading.Lock()
         self._tasks: dict[tuple[str, str], threading.Thread] = {}
         self._wake = threading.Event()
         self._stopping = threading.Event()
@@ -172,11 +173,17 @@ class Replica:
         if not project.has(head.revision):
             self._begin("load", head.name, lambda: project.catch_up(head.revision))
         elif project.has_bases_to_store:
-            self._begin("cache", head.name, lambda: project.store_bases(self._stopping))
+            self._begin("cache", head.name, lambda: self._store_bases(project))
         if (base := head.next_base) is not None:
             self._begin("rebuild", head.name, lambda: self._rebuild(project, head, base))
         elif self._is_due(project, head):
             self._begin("rebuild", head.name, lambda: self._propose(head))
+
+    def _store_bases(self, project: LiveProject) -> None:
+        """One project at a time. After an upgrade, all of them would crowd out the users' writes."""
+        with self._storing:
+            if not self._stopping.is_set():
+                project.store_bases(self._stopping)
 
     def _is_due(self, project: LiveProject, head: Head) -> bool:
         served = project.served
