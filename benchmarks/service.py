@@ -210,8 +210,10 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.groups) - set(groups):
         parser.error(f"There is no group {unknown.pop()!r}.")
-    if options.size <= SMALL:
-        parser.error(f"Give a size over {SMALL}. A smaller project has no stored base, and takes no edits.")
+    if options.size < 2 * SMALL:
+        parser.error(
+            f"Give a size of {2 * SMALL} or more. A small project has no stored base, and takes no edits."
+        )
     # So that no row includes compiling.
     subprocess.run([sys.executable, "-c", "from reibun.warmup import warm_up; warm_up()"], check=True)
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:

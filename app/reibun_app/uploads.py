@@ -44,7 +44,8 @@ class Uploads:
     @contextmanager
     def turn_of(self, file: BinaryIO) -> Iterator[None]:
         """Wait until a file may be read. An archive's size says little, so it counts as large."""
-        is_archive = zipfile.is_zipfile(file)
+        file.seek(0)
+        is_archive = file.read(2) == b"PK"
         is_large = is_archive or file.seek(0, os.SEEK_END) > self._config.max_body_mb * MEBIBYTE
         with self._large if is_large else self._small, in_bulk(), _letting_go():
             if is_archive:
