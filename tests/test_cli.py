@@ -79,7 +79,7 @@ def test_a_penalty_changes_the_answer(reibun):
         ("extract --examples missing.jsonl hi", "missing.jsonl: No such file"),
         ("extract --examples bad.jsonl hi", "bad.jsonl can't be read.\nLine 2: There is no key 'intent'"),
         ("extract --examples examples.jsonl", "either an utterance or --input"),
-        ("extract --examples examples.jsonl --deletion -1 hi", "deletion: Input should be greater"),
+        ("extract --examples examples.jsonl --deletion -1 hi", "deletion: This must be at least 0"),
         ("extract --examples examples.jsonl --now soon hi", "now: "),
         ("evaluate --examples examples.jsonl", "either --test FILE or --folds N"),
         ("evaluate --examples examples.jsonl --folds 2 --fail-under f1=3", "is no floor"),

@@ -35,3 +35,5 @@ class Alignment:
     parts: list[Part]
     withdrawn: list[Mention] = field(default_factory=list)
     matches: list[Match] | None = None
+    surprise: float = 0.0
+    """How unlikely the utterance is in the light of the examples, in nats, where the method can say."""

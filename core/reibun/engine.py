@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from reibun.alignment import Alignment
 from reibun.distance import WordDistance
 from reibun.encoder import Encoder
 from reibun.entities import EntityType
@@ -58,8 +59,10 @@ class Engine:
 
     def answer(self, request: Request) -> Result:
         if request.nbest:
-            return best_of(request.nbest, lambda text: self._answer(text, request))
-        return self._answer(request.text or "", request)
+            return best_of(
+                request.nbest, request.expected or (), lambda text: self._answer_with_surprise(text, request)
+            )
+        return self._answer(tokenize(request.text or ""), request)
 
     def add(self, example: Example) -> None:
         self._book.add(example)
@@ -89,33 +92,39 @@ class Engine:
         self._model.set_thesaurus(self._distance.thesaurus)
         self._whole = None
 
-    def _answer(self, text: str, request: Request) -> Result:
-        tokens = tokenize(text)
+    def _answer(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
         if not tokens.words:
-            return Result(text, [], [], [], matches=[] if request.explain else None)
+            return Result(tokens.text, [], [], [], matches=[] if request.explain else None)
         stored = stored_example(self._examples, tokens, request)
         if stored is None:
-            return self._aligned(tokens, request)
+            return self._book.resolve(tokens, alignment or self._align(tokens, request), request)
         result = self._book.recall(tokens, stored, request)
         if request.explain:
             result.matches = [stored_match(tokens, stored, result)]
-        return result if is_complete(stored) else completed(result, stored, self._aligned(tokens, request))
+        if is_complete(stored):
+            return result
+        return completed(
+            result, stored, self._book.resolve(tokens, alignment or self._align(tokens, request), request)
+        )
 
-    def _aligned(self, tokens: Tokens, request: Request) -> Result:
+    def _answer_with_surprise(self, text: str, request: Request) -> tuple[Result, float]:
+        tokens = tokenize(text)
+        alignment = self._align(tokens, request) if tokens.words else Alignment([])
+        return self._answer(tokens, request, alignment), alignment.surprise
+
+    def _align(self, tokens: Tokens, request: Request) -> Alignment:
         method = request.method or self._settings.method
         if method == "fragment":
-            alignment = align(self._model, tokens, request, self._examples)
-        else:
-            self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
-            alignment = self._whole.align(
-                tokens,
-                method,
-                listed=self._book.listed(tokens, request.entities),
-                allowed_intents=request.allowed_intents,
-                expected=request.expected,
-                explain=request.explain,
-            )
-        return self._book.resolve(tokens, alignment, request)
+            return align(self._model, tokens, request, self._examples)
+        self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
+        return self._whole.align(
+            tokens,
+            method,
+            listed=self._book.listed(tokens, request.entities),
+            allowed_intents=request.allowed_intents,
+            expected=request.expected,
+            explain=request.explain,
+        )
 
 
 def value_count(entities: Mapping[str, EntityType]) -> int:

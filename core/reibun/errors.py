@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from reibun.limits import message_of
+
 _FAULTS_SHOWN = 20
 
 
@@ -59,6 +61,6 @@ def faults_of(error: ValidationError, line: int | None = None) -> list[Fault]:
     faults = []
     for found in error.errors(include_url=False, include_input=False):
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in found["loc"])
-        message = found["msg"].removeprefix("Value error, ")
+        message = message_of(found)
         faults.append(Fault(f"{path.lstrip('.')}: {message}" if path else message, line))
     return faults

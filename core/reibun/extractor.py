@@ -28,6 +28,9 @@ SMALL = 500
 """The most examples of a project that is rebuilt after every edit."""
 _SMALL_LISTS = 5_000
 
+_CONTEXT = "nbest", "expected", "allowed_intents", "entities", "now", "timezone", "method"
+_validate_request = Request.__pydantic_validator__.validate_python
+
 _Path = str | PathLike[str]
 
 
@@ -142,19 +145,13 @@ class Extractor:
         explain: bool = False,
     ) -> Result:
         """Understand one utterance. `Request` describes the arguments."""
-        fields = {
-            "text": text,
-            "nbest": nbest,
-            "expected": expected,
-            "allowed_intents": allowed_intents,
-            "entities": entities,
-            "now": now,
-            "timezone": timezone,
-            "method": method,
-            "explain": explain,
-        }
+        fields: dict[str, Any] = {"text": text}
+        context = nbest, expected, allowed_intents, entities, now, timezone, method
+        # Defaults aren't validated, which spares the commonest call most of that work.
+        if explain or context.count(None) < len(context):
+            fields.update(zip(_CONTEXT, context, strict=True), explain=explain)
         try:
-            request = Request.model_validate(fields)
+            request = _validate_request(fields)
         except ValidationError as error:
             raise InvalidRequestError("\n".join(map(str, faults_of(error)))) from None
         return self.answer(request)

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import operator
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -66,8 +67,8 @@ class _Kernel:
             **options,
         )
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._from_python(*arguments, **keywords)
+    # As a property, so that no Python frame stands between the caller and Numba.
+    __call__ = property(operator.attrgetter("_from_python"))
 
     @functools.cached_property
     def _from_python(self) -> Any:

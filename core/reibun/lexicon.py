@@ -50,27 +50,26 @@ class _Pieces:
         # Alone, the mark of a word's start would make all numbers and all Han characters alike.
         self.table[self._tokenizer.token_to_id(_WORD_START)] = 0
 
-    def of(self, words: Sequence[str]) -> tuple[Ints, Ints]:
-        """The pieces of each word without and with a capital, and where each run of them ends."""
-        forms = [form for word in words for form in (word, word.capitalize())]
-        runs = [self._tokenizer.encode(form, add_special_tokens=False).ids for form in forms]
-        ends = np.array([0, *itertools.accumulate(map(len, runs))], np.int32)
-        return np.fromiter(itertools.chain.from_iterable(runs), np.int32), ends
+    def of(self, word: str) -> tuple[list[int], list[int]]:
+        """The pieces of a word without and with a capital."""
+        encode, capital = self._tokenizer.encode, word.capitalize()
+        small = encode(word, add_special_tokens=False).ids
+        return small, small if capital == word else encode(capital, add_special_tokens=False).ids
 
 
 class Lexicon:
     """The words of one language. One that has no frequency list gets by with the English one."""
 
     def __init__(self, language: str) -> None:
-        self._pieces = _shared_pieces()
+        self.pieces = _shared_pieces()
         self._frequencies = _token_frequencies(language)
-        self._centre = np.zeros(self._pieces.table.shape[1], np.float32)
+        self.centre = np.zeros(self.pieces.table.shape[1], np.float32)
         ranked = [word for word in itertools.islice(self._frequencies, _SAMPLED_WORDS) if word.isalpha()]
         sampled = ranked[_COMMON_WORDS::_SAMPLING_STEP]
         self.sample = dict.fromkeys(ranked[:_COMMON_WORDS], 1) | dict.fromkeys(sampled, _SAMPLING_STEP)
         """Words that stand for the language as a whole, each for so many others."""
         self.sample |= dict.fromkeys(map(str, _NUMBERS), 1)
-        self._centre = self.embed(list(self.sample)).vectors.mean(axis=0)
+        self.centre = self.embed(list(self.sample)).vectors.mean(axis=0)
 
     def frequency(self, word: str) -> float:
         """The share of running text that is this token, or 0 for a rare or unknown one."""
@@ -82,7 +81,11 @@ class Lexicon:
         return vector
 
     def embed(self, words: Sequence[str]) -> Embedding:
-        return _embed(self._pieces.table, self._centre, *self._pieces.of(words))
+        runs = [run for word in words for run in self.pieces.of(word)]
+        ends = np.array([0, *itertools.accumulate(map(len, runs))], np.int32)
+        return _embed(
+            self.pieces.table, self.centre, np.fromiter(itertools.chain.from_iterable(runs), np.int32), ends
+        )
 
 
 _shared_pieces = functools.cache(_Pieces)
@@ -108,23 +111,34 @@ def _token_frequencies(language: str) -> dict[str, float]:
 
 @kernel
 def _embed(table: Floats, centre: Floats, pieces: Ints, ends: Ints) -> Embedding:
-    """Blend both spellings of each word, trusting the one in fewer pieces: "Boston", not "b" + "oston"."""
     count = len(ends) // 2
-    vectors = np.zeros((count, len(centre)), np.float32)
+    vectors = np.empty((count, len(centre)), np.float32)
     weights, name_likeness = np.empty(count, np.float32), np.empty(count, np.int32)
-    spelling = np.empty(len(centre), np.float32)
     for word in range(count):
         small = pieces[ends[2 * word] : ends[2 * word + 1]]
         capital = pieces[ends[2 * word + 1] : ends[2 * word + 2]]
-        name_likeness[word] = np.sign(len(small) - len(capital))
-        share = (0.0, 0.3, 0.9)[name_likeness[word] + 1]
-        weights[word] = (1 - share) * _add_spelling(table, small, 1 - share, spelling, vectors[word])
-        weights[word] += share * _add_spelling(table, capital, share, spelling, vectors[word])
-        _normalise(vectors[word])
-        for axis in range(len(centre)):
-            vectors[word, axis] -= centre[axis]
-        _normalise(vectors[word])
+        weights[word], name_likeness[word] = embed_word(table, centre, small, capital, vectors[word])
     return Embedding(vectors, weights, name_likeness)
+
+
+@kernel
+def embed_word(
+    table: Floats, centre: Floats, small: Ints, capital: Ints, vector: Floats
+) -> tuple[float, int]:
+    """Fill in a word's vector from the pieces of both its spellings, and return the rest of its `Embedding`.
+
+    The spelling in fewer pieces is trusted more: "Boston", not "b" + "oston".
+    """
+    spelling = np.empty(len(centre), np.float32)
+    name_likeness = np.sign(len(small) - len(capital))
+    share, vector[:] = (0.0, 0.3, 0.9)[name_likeness + 1], 0
+    weight = (1 - share) * _add_spelling(table, small, 1 - share, spelling, vector)
+    weight += share * _add_spelling(table, capital, share, spelling, vector)
+    _normalise(vector)
+    for axis in range(len(centre)):
+        vector[axis] -= centre[axis]
+    _normalise(vector)
+    return weight, name_likeness
 
 
 @leaf

@@ -7,7 +7,8 @@ and no dictionary is needed. Other scripts are cut into runs of letters, numbers
 import functools
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -28,6 +29,8 @@ _TOKEN = regex.compile(
     regex.V1 | regex.VERBOSE,
 )
 _SAME_MEANING = str.maketrans("‘’ʼ“”„‐‑–—−", "'''\"\"\"-----", "\u00ad\u200c\u200d\ufe0e\ufe0f")
+_SHORT_TEXT = 300
+_MOST_CACHED = 1 << 15
 _STARTS_UNSPACED = regex.compile(rf"[{_UNSPACED}{_KATAKANA}]")
 
 
@@ -48,8 +51,16 @@ class Tokens(NamedTuple):
         return self.text[self.starts[first] : self.ends[last - 1]]
 
 
-def tokenize(text: str, cuts: Iterable[int] = ()) -> Tokens:
+def tokenize(text: str, cuts: Collection[int] = ()) -> Tokens:
     """Cut a text into tokens. No token runs across any of the offsets in `cuts`."""
+    if not cuts and len(text) <= _SHORT_TEXT and " " in text:
+        # Most speech is written as single tokens with a space between, which needs no search.
+        parts = text.split(" ")
+        if all(words := tuple(map(_only_word, parts))):
+            lengths = [1, 1] * len(parts)
+            lengths[0], lengths[1::2] = 0, map(len, parts)
+            edges = list(accumulate(lengths))
+            return Tokens(text, words, edges[::2], edges[1::2])
     bounds = [match.span() for match in _TOKEN.finditer(text)]
     for cut in cuts:
         at = bisect_left(bounds, (cut, 0)) - 1
@@ -64,13 +75,33 @@ def words_of(text: str) -> Words:
     return tuple(map(normal_form, _TOKEN.findall(text)))
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@functools.lru_cache(maxsize=_MOST_CACHED)
 def normal_form(token: str) -> str:
     """A token without differences of case, width, composition or typography."""
+    return _folded(token)
+
+
+def _folded(token: str) -> str:
+    if token.isascii():
+        return token.lower()
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", token).casefold())
     return folded.translate(_SAME_MEANING).replace(" ", "") or token
 
 
+class _WholeWords(dict[str, str]):
+    """The normal form of a text that is one whole token, or else nothing. Quicker than `lru_cache`."""
+
+    def __missing__(self, text: str) -> str:
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        match = _TOKEN.match(text)
+        word = self[text] = _folded(text) if match and match.end() == len(text) else ""
+        return word
+
+
+_only_word = _WholeWords().__getitem__
+
+
 def is_unspaced(word: str) -> bool:
     """Whether a token is of a script in which a word may be several tokens with nothing between."""
-    return _STARTS_UNSPACED.match(word) is not None
+    return not word.isascii() and _STARTS_UNSPACED.match(word) is not None

@@ -47,3 +47,8 @@ def test_extreme_or_missing_scores_do_no_harm(scores):
 def test_no_hypotheses_or_too_many_are_refused(count):
     with pytest.raises(InvalidRequestError, match="nbest"):
         heard(*["yes"] * count)
+
+
+def test_an_answer_to_the_question_beats_a_hypothesis_that_is_only_a_little_likelier():
+    nbest = [{"text": "cancel it", "score": -1.0}, {"text": "thai", "score": -2.0}]
+    assert said(bot("tables").extract(nbest=nbest, expected=["cuisine"])) == [("cuisine", "thai")]

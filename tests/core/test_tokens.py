@@ -96,3 +96,11 @@ def test_between_gives_the_tokens_that_overlap_a_range(text, start, length):
         at for at, end in enumerate(tokens.ends) if end > start and tokens.starts[at] < start + length
     ]
     assert list(range(*tokens.between(start, start + length))) == overlapping
+
+
+@given(
+    st.lists(st.text(max_size=3) | st.sampled_from(["Go", "to", "12", "'s", "é", "\u0301", "駅"]), min_size=2)
+)
+def test_words_with_spaces_between_are_cut_as_the_pattern_cuts_them(parts):
+    text = " ".join(parts)
+    assert tokenize(text) == tokenize(text, [0])

@@ -7,8 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
-from reibun.errors import Fault, InvalidDataError, faults_of
-from reibun.limits import message_of
+from reibun.errors import InvalidDataError, faults_of
 from reibun_app.config import Config
 
 _ALL_FAULTS_BYTES = 64 << 10
@@ -22,15 +21,7 @@ def validated(adapter: TypeAdapter[Any], body: bytes, config: Config) -> Any:
     try:
         return validator.validate_json(body.removeprefix(BOM_UTF8) or b"{}", context=config)
     except ValidationError as error:
-        raise InvalidDataError(_faults(error)) from None
-
-
-def _faults(error: ValidationError) -> list[Fault]:
-    findings = error.errors(include_url=False, include_input=False)
-    return [
-        Fault(fault.message.replace(found["msg"], message_of(found)))
-        for fault, found in zip(faults_of(error), findings, strict=True)
-    ]
+        raise InvalidDataError(faults_of(error)) from None
 
 
 @functools.lru_cache

@@ -15,6 +15,7 @@ from reibun.fragment.memory import (
     FIRST_WORDS,
     FLAGS,
     GAP,
+    HOLDING_TYPES,
     IN_BAG,
     LABEL_PHRASE,
     LAST_WORDS,
@@ -28,6 +29,7 @@ from reibun.fragment.memory import (
     START,
     TRIPLE,
     TYPE_PHRASE,
+    USED_LABELS,
     USES,
     WHOLE,
     WORD_PAIR,
@@ -41,13 +43,28 @@ from reibun.jit import Ints, Longs, inline, kernel, leaf
 UNIT = 64
 """One occurrence in a template count. Whole numbers make taking an example out exact."""
 
-KEYS_PER_TOKEN = 11
+KEYS_PER_TOKEN = 13
 """The most keys that a token adds to the table, for each group that it is counted in."""
 
 
 @inline
 def run_key(kind: int, group: int, symbol: int) -> int:
     return mix(mix(kind, group), symbol)
+
+
+@inline
+def holds(bits: int, member: int) -> bool:
+    """Whether a set may have a member. Members that differ by 64 share a bit."""
+    return bits >> (member & 63) & 1 != 0
+
+
+@inline
+def _count_member(counts: Longs, key: int, member: int, old: int, change: int) -> None:
+    """Keep the set under `key` in step with a member's own count, which was `old`."""
+    if old == 0 or old + change == 0:
+        sharing = add(counts, mix(key, member & 63), change)
+        if sharing == 0 or sharing + change == 0:
+            add(counts, key, change << (member & 63))
 
 
 @kernel
@@ -64,9 +81,9 @@ def count_lessons(
         if lessons.whole[lesson]:
             template = _template(facts, passage, spans, lessons.questions[lesson])
             _count_carrier(memory, facts, passage, spans, change)
-            _count_template(memory.counts, POOL, template, change)
+            _count_template(memory, POOL, template, change)
             for group in lessons.groups[lessons.group_bounds[lesson] : lessons.group_bounds[lesson + 1]]:
-                _count_template(memory.counts, group, template, change)
+                _count_template(memory, group, template, change)
 
 
 @kernel
@@ -88,8 +105,9 @@ def _template(facts: Records, passage: Ints, spans: Ints, question: int) -> Long
 
 
 @leaf
-def _count_template(counts: Longs, group: int, template: Longs, change: int) -> None:
+def _count_template(memory: Memory, group: int, template: Longs, change: int) -> None:
     """Shorter runs count the longer ones damped, as they are only asked when the longer ones fail."""
+    counts = memory.counts
     add(counts, mix(USES, group), change)
     for at in range(2, len(template)):
         before, previous, symbol = template[at - 2], template[at - 1], template[at]
@@ -101,7 +119,7 @@ def _count_template(counts: Longs, group: int, template: Longs, change: int) -> 
         if at > 2 and group == POOL:
             observe(counts, mix(SKIP_ONE, before), symbol, change)
         if 0 <= symbol - FIRST_LABEL < 1 << 32:
-            _count_use(counts, run_key(USES, group, symbol), template[:at], symbol, change)
+            _count_use(memory, group, template[:at], symbol, change)
 
 
 @inline
@@ -110,13 +128,16 @@ def _damped(count: int, power: float) -> int:
 
 
 @inline
-def _count_use(counts: Longs, key: int, earlier: Longs, label_symbol: int, change: int) -> None:
+def _count_use(memory: Memory, group: int, earlier: Longs, label_symbol: int, change: int) -> None:
     """Count the examples that have a label at least once, and those that have it at least twice."""
     times = 0
     for symbol in earlier:
         times += symbol == label_symbol
     if times < 2:
-        add(counts, mix(key, times), change)
+        old = add(memory.counts, mix(run_key(USES, group, label_symbol), times), change)
+        if times == 0:
+            _count_member(memory.counts, mix(USED_LABELS, group), label_symbol - FIRST_LABEL, old, change)
+            memory.labels[label_symbol - FIRST_LABEL]["marked"] += change * (group == POOL)
 
 
 @leaf
@@ -138,9 +159,9 @@ def _count_phrase(memory: Memory, facts: Records, phrase: Ints, label: int, chan
         key = mix(key, facts[phrase[token, ROW]]["symbol"])
         add(counts, key, change)
         _count_case(kind, phrase[token, FLAGS], change)
-    add(counts, mix(key, WHOLE), change)
     memory.labels[label]["phrases"] += tally(add(counts, run_key(LABEL_PHRASE, label, key), change), change)
     old = add(counts, run_key(TYPE_PHRASE, type_index, key), change)
+    _count_member(counts, mix(key, WHOLE), type_index, old, change)
     kind["phrases"] += tally(old, change)
     kind["singles"] += int(old + change == 1) - int(old == 1)
     if old == 0 or old + change == 0:
@@ -153,7 +174,7 @@ def _count_case(kind: Any, flags: int, change: int) -> None:
         kind["cases"][flags & CASE_BITS] += change
 
 
-@leaf
+@inline
 def _count_wording(memory: Memory, facts: Records, phrase: Ints, type_index: int, change: int) -> None:
     """Words count once for each distinct phrase, since it is new phrases that they have to predict."""
     memory.types[type_index]["lengths"][min(len(phrase), LENGTHS) - 1] += change
@@ -172,7 +193,7 @@ def bag_key(type_index: int, bag: int, symbol: int) -> int:
     return run_key(IN_BAG, 4 * type_index + bag, symbol)
 
 
-@leaf
+@inline
 def _count_word(memory: Memory, type_index: int, bag: int, word: Any, change: int) -> None:
     kind = memory.types[type_index]
     old = add(
@@ -181,6 +202,8 @@ def _count_word(memory: Memory, type_index: int, bag: int, word: Any, change: in
         change,
     )
     kind["bags"][bag] += tally(old, change)
+    if bag == FAMILIES:
+        _count_member(memory.counts, mix(HOLDING_TYPES, word["family"]), type_index, old, change)
     if bag == ALL_WORDS and (old == 0 or old + change == 0):
         kind["shapes"][word["shape"]] += change
         kind["bands"][word["band"]] += change

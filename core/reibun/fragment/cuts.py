@@ -4,18 +4,32 @@ from reibun.fragment.counting import run_key
 from reibun.fragment.memory import END, PAIR, POOL, ROW, SINGLE, START, Memory
 from reibun.fragment.read import Arrays
 from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import as_meant
 from reibun.fragment.vote import votes_for
+from reibun.held import Held
 from reibun.jit import Floats, Ints, inline, kernel
 
 _LEAST_EDGE_SHARE = 0.1
 
 
 @kernel
+def tally(
+    held: Held[Arrays], passage: Ints, hints: Ints, question: int, leanings: Floats, meaning: Floats
+) -> Floats:
+    """The votes on a passage, with the leanings."""
+    votes, _ = votes_for(held.content.ballot, held.content.words, as_meant(passage, hints), question, meaning)
+    for group in range(len(votes)):
+        votes[group] += leanings[group]
+    return votes
+
+
+@kernel
 def bare_cut(
-    arrays: Arrays, passage: Ints, question: int, leanings: Floats, meaning: Floats
+    held: Held[Arrays], passage: Ints, question: int, leanings: Floats, meaning: Floats
 ) -> tuple[int, float]:
     """The position where both sides have the strongest votes, for different intents, and the weaker vote."""
     best, strongest, weaker = 0, 0.0, 0.0
+    arrays = held.content
     facts = arrays.words.facts
     for at in range(2, len(passage) - 1):
         if _is_edge(arrays.memory, facts[passage[at - 1, ROW]]["symbol"], facts[passage[at, ROW]]["symbol"]):

@@ -2,7 +2,9 @@
 
 import math
 
-from reibun.fragment.confidence import odds_of
+import numpy as np
+
+from reibun.fragment.evidence import weigh
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.memory import NEGATED
@@ -10,17 +12,20 @@ from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
-from reibun.fragment.steps import Verdict
+from reibun.fragment.verdict import Verdict
+from reibun.fragment.weights import JUDGE
 from reibun.lexicon import lexicon_for
+from reibun.results import rounded
 from reibun.speech import Cue
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
-_SUSPICION, _SUSPICION_WHERE_CLEAR = 0.11, 0.04
+_SUSPICION, _SUSPICION_WHERE_CLEAR = 0.07, 0.035
 """How much off-topic input is expected, for each utterance that is in scope."""
 _SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 5.0, 0.3
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
-_SUSPICION_WITH_NEGATIVES = 0.8
+_SUSPICION_WITH_NEGATIVES = 0.4
 """A project that stores off-topic examples expects to meet more of them."""
+_MOST_SUSPICION = 0.5
 _OFF_TOPIC_DOUBT = 0.03
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _ALL_NEW = 0.99
@@ -40,10 +45,10 @@ _COMBINES_FREELY = 0.25
 
 def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     """The intents with their confidences. Empty for a bare answer, and None where the input is declined."""
-    inventory, best = reader.model.inventory, verdict.candidates[0]
+    inventory, best = reader.model.inventory, verdict.best
     if not inventory.has_intents:
         return {}
-    if not reader.asked and _is_gibberish(reader, verdict):
+    if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
         return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
@@ -51,20 +56,33 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if inventory.marks_bare_answers and _is_like_bare_answers(reader, verdict):
         return {}
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
-    right, wrong, off_topic = odds_of(reader, verdict, further)
-    is_off_topic = _suspicion(reader.model, best.unseen) * off_topic > right + wrong
+    right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
+    # Declining loses nothing where the intent would have been wrong.
+    is_off_topic = (
+        _MOST_SUSPICION * off_topic > right and _suspicion(reader.model, best.unseen) * off_topic > right
+    )
     if is_off_topic or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
     if verdict.passage.roles & NEGATES_REQUEST and _is_ruled_out(reader, verdict):
         return None
     intents = {
-        inventory.group_names[best.group]: round(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic), 4)
+        inventory.group_names[best.group]: rounded(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic))
     }
     for group in further:
         intents[inventory.group_names[group]] = _logistic(
-            _FURTHER_INTENT_SLOPE * (verdict.first_votes[group] - _FURTHER_INTENT)
+            _FURTHER_INTENT_SLOPE * (float(verdict.first_votes[group]) - _FURTHER_INTENT)
         )
     return intents
+
+
+def _odds(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[float, float, float]:
+    """Intents that are given beside the best are no rivals of it, and being expected adds to its vote."""
+    best = verdict.best
+    is_expected = reader.model.inventory.group_names[best.group] in reader.expected
+    rivals = np.where(reader.leanings >= 0, verdict.workings.votes, 0.0)
+    rivals[[best.group, *further]] = 0.0
+    vote = best.vote if is_expected else verdict.workings.votes[best.group]
+    return weigh(JUDGE, verdict.workings.evidence, float(vote), float(rivals.max()))
 
 
 def _suspicion(model: Model, unseen: float) -> float:
@@ -80,19 +98,19 @@ def _suspicion(model: Model, unseen: float) -> float:
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:
-    best, is_free = verdict.candidates[0].group, inventory.several_share >= _COMBINES_FREELY
+    best, is_free = verdict.best.group, inventory.several_share >= _COMBINES_FREELY
     return [
         group
-        for group, vote in enumerate(verdict.first_votes)
+        for group, vote in enumerate(verdict.first_votes.tolist())
         if vote > _FURTHER_INTENT and group >= FIRST_INTENT and group != best and reader.leanings[group] >= 0
         if is_free or (vote > _RARE_FURTHER_INTENT and inventory.together.get((best, group)))
     ]
 
 
 def _is_gibberish(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the input is new phrases of words that no example has, and that mostly aren't words at all."""
+    """Whether no example has any of the words, and they mostly aren't words at all."""
     words = verdict.passage.words
-    if verdict.candidates[0].new_phrases < _ALL_NEW or reader.model.stand_ins.known_share(words):
+    if reader.model.stand_ins.knows_any(words):
         return False
     frequency = lexicon_for(reader.model.finder.language).frequency
     return all(map(str.isalpha, words)) and 2 * sum(
@@ -114,7 +132,7 @@ def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
     return (
         len(others) <= BRIEF
         and all(map(habits.beside_bare_answers.get, others))
-        and habits.brief[NO_INTENT] > habits.brief[verdict.candidates[0].group]
+        and habits.brief[NO_INTENT] > habits.brief[verdict.best.group]
     )
 
 
@@ -127,7 +145,7 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
 
 def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`."""
-    passage, best, model = verdict.passage, verdict.candidates[0], reader.model
+    passage, best, model = verdict.passage, verdict.best, reader.model
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
     if not negated:
         return False
@@ -163,7 +181,7 @@ def _names_intent(reader: Reader, negated: Passage, group: int) -> bool:
 
 def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, and the intent isn't."""
-    passage, best = verdict.passage, verdict.candidates[0]
+    passage, best = verdict.passage, verdict.best
     if verdict.mentions or best.unseen < _MOST_UNSEEN_IN_ASIDE:
         return False
     is_idiom = passage.cues[0][:2] == (0, len(passage.words)) and passage.cues[0][2] & Cue.IDIOM
@@ -173,4 +191,4 @@ def _is_aside(reader: Reader, verdict: Verdict) -> bool:
 
 
 def _logistic(odds: float) -> float:
-    return round(1 / (1 + math.exp(-odds)), 4)
+    return rounded(1 / (1 + math.exp(-odds)))

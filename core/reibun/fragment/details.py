@@ -13,16 +13,18 @@ from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import mix
 from reibun.fragment.utterance import Utterance, word_at
 from reibun.fragment.words import Records
-from reibun.jit import Ints, inline, leaf
+from reibun.jit import Ints, inline
 
 DETAILS = 48
 """The most details of a span or a reading."""
+# Odd multipliers. A fact is a hash or a small number, so one round of them spreads it well enough.
+_OWNER, _KIND, _SCATTER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, -0x61C8864680B583EB
 
 
 @inline
 def _put(details: Ints, size: int, owner: int, kind: int, fact: int) -> int:
     if size < len(details):
-        details[size] = mix(mix(owner, kind), fact) >> 33 | 1 << 30
+        details[size] = (fact + owner * _OWNER + kind * _KIND) * _SCATTER >> 33 | 1 << 30
     return size + 1
 
 
@@ -39,7 +41,7 @@ def _form(utterance: Utterance, at: int) -> int:
     return int(word["shape"] << 8 | word["band"] << 4 | utterance.tokens[at]["flags"] & (CASE_BITS | GLUED))
 
 
-@leaf
+@inline
 def detail_mark(memory: Memory, utterance: Utterance, mark: Any, group: int, details: Ints) -> None:
     first, last, label, source = mark["first"], mark["last"] - 1, mark["label"], mark["source"]
     left, right = _symbol(utterance, first - 1), _symbol(utterance, last + 1)
@@ -87,7 +89,7 @@ def detail_mark(memory: Memory, utterance: Utterance, mark: Any, group: int, det
             size = _put(details, size, label, -3, _symbol(utterance, last + distance))
 
 
-@leaf
+@inline
 def detail_chain(marks: Records, chain: Ints, details: Ints) -> None:
     """The order of the labels, and which of them occur together."""
     size, previous = 0, -1

@@ -3,7 +3,17 @@
 from typing import Any
 
 from reibun.fragment.counting import run_key
-from reibun.fragment.lattice import MATCH, PHRASE, SKIP, WIDTH, WITHDRAW, Lattice, move_of, nodes_at, offer
+from reibun.fragment.lattice import (
+    MATCH,
+    PHRASE,
+    SKIP,
+    WIDTH,
+    WITHDRAW,
+    Lattice,
+    move_of,
+    nodes_at,
+    offer_seldom,
+)
 from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SKIP_ONE, USES, Memory
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import get, mix
@@ -44,7 +54,7 @@ def offer_disfluencies(memory: Memory, utterance: Utterance, lattice: Lattice, l
 def _offer_skip(lattice: Lattice, first: int, last: int, cost: float) -> None:
     for index in nodes_at(lattice, first):
         node, move = lattice.nodes[index], move_of(SKIP, cost, 0)
-        offer(lattice, index, last, node["before"], node["previous"], node["owed"], move)
+        offer_seldom(lattice, index, last, node["before"], node["previous"], node["owed"], move)
 
 
 @inline
@@ -53,7 +63,7 @@ def _is_word(word: Any) -> bool:
     return bool(word["shape"] > LETTER and word["shape"] != CLASSED + NUMBER - 1)
 
 
-@leaf
+@inline
 def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
     """Whether the tokens after `last` say again those from `first`, but for a closing punctuation mark."""
     tokens, facts = utterance.tokens, utterance.facts
@@ -73,7 +83,7 @@ def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
     return has_word and not is_one_word
 
 
-@leaf
+@inline
 def _false_start(utterance: Utterance, last: int) -> int:
     """The position of a broken-off start of the word at `last`, or -1 if there is none."""
     tokens, facts = utterance.tokens, utterance.facts
@@ -112,7 +122,7 @@ def _offer_repairs(
             doubt = _doubt(memory, utterance, arc, last) if weak and is_phrase else 0.0
             if is_phrase or (last < len(utterance.tokens) and utterance.tokens[last]["symbol"] == owed):
                 move = move_of(WITHDRAW, cost + doubt - node["cost"], said)
-                offer(lattice, index, last, node["before"], node["previous"], owed, move)
+                offer_seldom(lattice, index, last, node["before"], node["previous"], owed, move)
         cost += _COST_PER_MOVE_BACK
 
 

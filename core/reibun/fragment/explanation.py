@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Iterator, Mapping
 
 from reibun.examples import Example
+from reibun.fragment.findings import PathStep
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.lattice import FINISH, INSERT, MATCH, PHRASE, SUBSTITUTE
 from reibun.fragment.pieces import PieceIndex, Symbol
 from reibun.fragment.reader import Reader
-from reibun.fragment.steps import PathStep, Verdict
+from reibun.fragment.verdict import Verdict
 from reibun.results import Mark, Match, Move, Piece, Step
 
 _MOVES: dict[int, Move] = {MATCH: "match", SUBSTITUTE: "substitute", INSERT: "insert", PHRASE: "phrase"}
@@ -28,7 +29,7 @@ class Explainer:
         matches = [
             self._match(verdict, list(steps), covered, chosen and rank == 0) for rank, steps in readings
         ]
-        for rival in verdict.candidates[1:]:
+        for rival in verdict.rivals():
             costs = {"alignment": round(rival.cost, 3), "vote": self._vote_cost(rival.vote)}
             costs["correction"] = matches[0].other_costs["correction"]
             matches.append(
@@ -47,7 +48,7 @@ class Explainer:
         )
 
     def _match(self, verdict: Verdict, path: list[PathStep], covered: range, chosen: bool) -> Match:
-        best, ending = verdict.candidates[0], path[-1]
+        best, ending = verdict.best, path[-1]
         moves = [step for step in path if step.move != FINISH]
         pieces = list(self._pieces(verdict, moves))
         _add_passed_over(pieces, verdict, covered)
@@ -70,7 +71,7 @@ class Explainer:
         at = 0
         while at < len(moves):
             length, key, quotes = self._index.longest(
-                symbols[at:], [step.deleted for step in moves[at:]], verdict.candidates[0].group
+                symbols[at:], [step.deleted for step in moves[at:]], verdict.best.group
             )
             steps = [
                 each
@@ -100,7 +101,7 @@ class Explainer:
         if step.deleted:
             cost -= float(self._prices["deletion"])
             yield Step("delete", start, start, "", deleted, float(self._prices["deletion"]))
-        label = self._reader.label_name(step.what) if step.move == PHRASE else None
+        label = self._reader.label_names[step.what] if step.move == PHRASE else None
         yield Step(_MOVES[step.move], start, end, tokens.quote(first, last), quote, round(cost, 3), label)
 
 

@@ -1,12 +1,11 @@
 """The states and moves that a search keeps, in flat arrays with a fixed share for each position."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from reibun.fragment.templates import CONTEXT_FIELDS
 from reibun.fragment.words import Records
-from reibun.jit import Doubles, Ints, inline, kernel, leaf
+from reibun.jit import inline, kernel, leaf
 
 WIDTH = 24
 """The most nodes at one position."""
@@ -23,7 +22,6 @@ NODE = np.dtype(
         ("owed", np.int64),  # the symbol that has to come next, since it is being said again
         ("arcs", np.int32),  # the head of the list of arcs that lead here
         ("best", np.int32),
-        *CONTEXT_FIELDS,
     ]
 )
 
@@ -41,15 +39,21 @@ ARC = np.dtype(
 )
 
 
+_POSITION = np.dtype(
+    [
+        ("limit", np.float64),  # the cost past which a path is dropped
+        ("nodes", np.int32),
+        ("arcs", np.int32),
+    ]
+)
+
+
 class Lattice(NamedTuple):
     """Position p owns the nodes from p * WIDTH. The one after the last token's holds the final node."""
 
     nodes: Records
     arcs: Records
-    node_counts: Ints
-    arc_counts: Ints
-    limits: Doubles
-    """At each position, the cost past which a path is dropped."""
+    positions: Records
     beam: float
 
 
@@ -67,31 +71,41 @@ def move_of(kind: int, cost: float, what: int) -> Move:
     return Move(kind, cost, what, 0, 0.0, False)
 
 
+@inline
+def is_disfluency(arc: Any) -> bool:
+    return bool(arc["move"] == SKIP or arc["move"] == WITHDRAW)
+
+
 @kernel
-def new_lattice(tokens: int, beam: float) -> Lattice:
-    positions = tokens + 2
-    nodes, arcs = np.empty(positions * WIDTH + 1, NODE), np.empty(positions * _ARCS, ARC)
-    counts = np.zeros(positions, np.int32), np.zeros(positions, np.int32)
-    return Lattice(nodes, arcs, counts[0], counts[1], np.full(positions, np.inf), beam)
+def new_lattice(tokens: int, beam: float, before: int, previous: int) -> Lattice:
+    """With the node that all paths start from, which has the given symbols."""
+    positions = np.zeros(tokens + 2, _POSITION)
+    for position in positions:
+        position["limit"] = np.inf
+    nodes, arcs = np.empty(len(positions) * WIDTH + 1, NODE), np.empty(len(positions) * _ARCS, ARC)
+    start = nodes[0]
+    start["cost"], start["before"], start["previous"], start["owed"] = 0.0, before, previous, 0
+    start["arcs"], start["best"], positions[0]["nodes"] = -1, -1, 1
+    return Lattice(nodes, arcs, positions, beam)
 
 
 @inline
 def final_node(lattice: Lattice) -> int:
-    return (len(lattice.limits) - 1) * WIDTH
+    return (len(lattice.positions) - 1) * WIDTH
 
 
 @inline
 def nodes_at(lattice: Lattice, position: int) -> range:
-    return range(position * WIDTH, position * WIDTH + lattice.node_counts[position])
+    return range(position * WIDTH, position * WIDTH + lattice.positions[position]["nodes"])
 
 
-@leaf
+@inline
 def offer(
     lattice: Lattice, origin: int, position: int, before: int, previous: int, owed: int, move: Move
 ) -> None:
     """Record a move into the state (position, last two symbols, owed symbol). The first of equals wins."""
     cost = lattice.nodes[origin]["cost"] + move.cost
-    if not cost < lattice.limits[position]:
+    if not cost < lattice.positions[position]["limit"]:
         return
     index = _node_for(lattice, position, before, previous, owed, cost)
     if index < 0:
@@ -108,7 +122,17 @@ def offer(
         node["cost"], node["best"] = cost, at
         # A state that owes a symbol may lead nowhere, so it mustn't push others out of the beam.
         if not owed:
-            lattice.limits[position] = min(lattice.limits[position], cost + lattice.beam)
+            lattice.positions[position]["limit"] = min(
+                lattice.positions[position]["limit"], cost + lattice.beam
+            )
+
+
+@leaf
+def offer_seldom(
+    lattice: Lattice, origin: int, position: int, before: int, previous: int, owed: int, move: Move
+) -> None:
+    """`offer` for the rarer moves, whose callers needn't each compile a copy of it."""
+    offer(lattice, origin, position, before, previous, owed, move)
 
 
 @inline
@@ -121,9 +145,9 @@ def _node_for(lattice: Lattice, position: int, before: int, previous: int, owed:
             return index
         if node["cost"] > lattice.nodes[worst]["cost"]:
             worst = index
-    if lattice.node_counts[position] < WIDTH:
-        worst = position * WIDTH + lattice.node_counts[position]
-        lattice.node_counts[position] += 1
+    if lattice.positions[position]["nodes"] < WIDTH:
+        worst = position * WIDTH + lattice.positions[position]["nodes"]
+        lattice.positions[position]["nodes"] += 1
     elif lattice.nodes[worst]["cost"] <= cost:
         return -1
     node = lattice.nodes[worst]
@@ -135,11 +159,11 @@ def _node_for(lattice: Lattice, position: int, before: int, previous: int, owed:
 @inline
 def _arc_for(lattice: Lattice, position: int, index: int, improves: bool) -> int:
     """A free arc into a node. The last few are kept for best arcs, which then overwrite each other."""
-    node, free = lattice.nodes[index], _ARCS - lattice.arc_counts[position]
+    node, free = lattice.nodes[index], _ARCS - lattice.positions[position]["arcs"]
     if free == 0 or (free <= WIDTH and node["best"] >= 0):
         return int(node["best"]) if improves else -1
-    at = position * _ARCS + lattice.arc_counts[position]
-    lattice.arc_counts[position] += 1
+    at = position * _ARCS + lattice.positions[position]["arcs"]
+    lattice.positions[position]["arcs"] += 1
     lattice.arcs[at]["next"], node["arcs"] = node["arcs"], at
     return int(at)
 
@@ -155,7 +179,7 @@ def close_position(lattice: Lattice, position: int) -> None:
             nodes[place] = nodes[place - 1]
             place -= 1
         nodes[place] = nodes[spare]
-    count = lattice.node_counts[position]
-    while count and not nodes[first + count - 1]["cost"] <= lattice.limits[position]:
+    count = lattice.positions[position]["nodes"]
+    while count and not nodes[first + count - 1]["cost"] <= lattice.positions[position]["limit"]:
         count -= 1
-    lattice.node_counts[position] = count
+    lattice.positions[position]["nodes"] = count

@@ -7,45 +7,48 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from reibun.fragment.words import (
-    BANDS,
-    NEAR_WORDS,
-    SHAPES,
-    VECTOR_SCALE,
-    Records,
-    WordArrays,
-    describe,
-)
+from reibun.fragment.words import BANDS, NEAR_WORDS, SHAPES, Records, Vocabulary, WordArrays
 from reibun.jit import Bytes, Doubles, Floats, Ints, Longs, inline, kernel, leaf
 from reibun.lexicon import lexicon_for
+from reibun.machine import byte_product
 
 CARRIER_BAG = 0
+_AXES = 256
 _MOST_ANCHORS = 2500
 _MOST_CARRIER_ANCHORS = 800
-_SHARPNESS = (5.0, 10.0, 16.0)
+_SHARPNESS = 5.0
 _SHARES = (0.3, 0.4, 0.2)
+"""Of closeness, its square and its cube."""
 _CLOSEST = 0.75
-_NEAR = 0.2
-_STEPS = 256
-_CLOSENESS = np.exp(np.outer(np.minimum(np.linspace(-1, 1, 2 * _STEPS + 1), _CLOSEST), _SHARPNESS))
+_NEAR = np.exp(0.2 * _SHARPNESS)
+
+
+class Directions(NamedTuple):
+    """Vectors as `byte_product` takes them."""
+
+    raised: NDArray[np.uint8]
+    """By 128, so that none is negative."""
+    scales: Floats
+    """One over each vector's length."""
 
 
 class Anchors(NamedTuple):
     rows: Ints
-    vectors: Bytes
+    directions: Directions
     scales: Floats
-    """(anchor, sharpness): makes an anchor's closeness to the words of the language average 1."""
+    """(power, anchor): makes each power of an anchor's closeness to the words of the language average 1."""
     bounds: Ints
-    """Where each anchor's run in `bags` and `weights` starts. The carrier bag comes first in a run."""
-    bags: Ints
+    """Where each bag's run in `members` and `weights` starts."""
+    members: NDArray[np.uint32]
     weights: Floats
 
 
 class Reference(NamedTuple):
     """The words of a language at large, which bags are contrasted with."""
 
-    vectors: Bytes
+    directions: Directions
     shares: Floats
     shapes: Doubles
     bands: Doubles
@@ -53,13 +56,16 @@ class Reference(NamedTuple):
 
 @functools.cache
 def reference_for(language: str) -> Reference:
-    sample = lexicon_for(language).sample
-    facts, vectors = describe(list(sample), language)
+    sample, vocabulary = lexicon_for(language).sample, Vocabulary(language)
+    vocabulary.learn(sample)
+    facts, vectors = vocabulary.arrays.facts[: len(sample)], vocabulary.arrays.vectors[: len(sample)]
     shares = facts["background"] ** 0.8 * list(sample.values())
     shares /= shares.sum()
     shapes = np.bincount(facts["shape"], shares, SHAPES) + 0.01
     bands = np.bincount(facts["band"], shares, BANDS) + 0.03
-    return Reference(vectors, shares.astype(np.float32), shapes / shapes.sum(), bands / bands.sum())
+    return Reference(
+        _directions(vectors), shares.astype(np.float32), shapes / shapes.sum(), bands / bands.sum()
+    )
 
 
 def choose_anchors(members: Longs, words: WordArrays, reference: Reference) -> Anchors:
@@ -76,64 +82,108 @@ def choose_anchors(members: Longs, words: WordArrays, reference: Reference) -> A
         if per_bag <= 8 or len(np.unique(rows[chosen])) <= _MOST_ANCHORS:
             break
         per_bag = per_bag * 3 // 4
-    order = np.flatnonzero(chosen)[np.lexsort((bags[chosen], rows[chosen]))]
-    bags, rows, weights = bags[order], rows[order], weights[order]
-    anchors, starts = np.unique(rows, return_index=True)
+    bags, weights = bags[chosen], weights[chosen]
+    anchors, numbers = np.unique(rows[chosen], return_inverse=True)
     vectors = words.vectors[anchors]
     return Anchors(
         anchors.astype(np.int32),
-        vectors,
-        _scales(vectors, reference.vectors, reference.shares),
-        np.append(starts, len(rows)).astype(np.int32),
-        bags.astype(np.int32),
+        _directions(vectors),
+        _scales(vectors, reference.directions, reference.shares),
+        np.searchsorted(bags, np.arange(words.likeness.shape[1] + 1)).astype(np.int32),
+        numbers.astype(np.uint32),
         (weights / np.bincount(bags, weights)[bags]).astype(np.float32),
     )
 
 
-@inline
-def _step(one: Bytes, other: Bytes) -> int:
-    """The cosine of two vectors as an index into `_CLOSENESS`. Whole numbers make it exact everywhere."""
-    product = np.int32(0)
-    for axis in range(len(one)):
-        product = np.int32(product + np.int32(one[axis]) * np.int32(other[axis]))
-    return min(max(int(product * (_STEPS / VECTOR_SCALE**2) + _STEPS + 0.5), 0), 2 * _STEPS)
-
-
-@kernel
-def _scales(anchors: Bytes, sample: Bytes, shares: Floats) -> Floats:
-    means = np.zeros((len(anchors), len(_SHARPNESS)))
-    for anchor in range(len(anchors)):
-        for word in range(len(sample)):
-            step = _step(anchors[anchor], sample[word])
-            for sharpness in range(len(_SHARPNESS)):
-                means[anchor, sharpness] += shares[word] * _CLOSENESS[step, sharpness]
-    return (1 / means).astype(np.float32)
+def _directions(vectors: Bytes) -> Directions:
+    kept = vectors[:, :_AXES].astype(np.float32)
+    return Directions((kept + 128).astype(np.uint8), 1 / (np.linalg.norm(kept, axis=1) + np.float32(1e-6)))
 
 
 @leaf
-def compare(words: WordArrays, anchors: Anchors, row: int) -> None:
-    """Fill in a word's likeness to each bag, and the carrier words that it could stand for."""
-    word, likeness = words.facts[row], words.likeness[row]
-    likeness[:] = 0
-    word["near_odds"][:] = 0
-    for anchor in range(len(anchors.rows)):
-        # A word tells nothing about how likely it is itself as a new word.
-        step = _STEPS if anchors.rows[anchor] == row else _step(words.vectors[row], anchors.vectors[anchor])
-        odds = 0.0
-        for sharpness in range(len(_SHARPNESS)):
-            odds += _SHARES[sharpness] * _CLOSENESS[step, sharpness] * anchors.scales[anchor, sharpness]
-        for at in range(anchors.bounds[anchor], anchors.bounds[anchor + 1]):
-            likeness[anchors.bags[at]] += anchors.weights[at] * odds
-        if step > _STEPS * (1 + _NEAR) and anchors.bags[anchors.bounds[anchor]] == CARRIER_BAG:
-            _offer_near(word, anchors.rows[anchor], _CLOSENESS[step, 1] * anchors.scales[anchor, 1])
-    word["compared"] = True
+def _measure_closeness(vector: Bytes, others: Directions, closeness: Floats) -> None:
+    """Closeness grows exponentially with the cosine, and is 1 for unrelated words."""
+    summed = squares = 0
+    for axis in range(_AXES):
+        summed, squares = summed + vector[axis], squares + vector[axis] * vector[axis]
+    for other in range(len(closeness)):
+        closeness[other] = byte_product(others.raised[other], vector, _AXES) - 128 * summed
+    scale = np.float32(1 / (np.sqrt(squares) + 1e-6))
+    for other in range(len(closeness)):
+        cosine = min(closeness[other] * scale * others.scales[other], np.float32(_CLOSEST))
+        closeness[other] = _exponential(np.float32(_SHARPNESS) * cosine)
 
 
 @inline
-def _offer_near(word: Records, row: int, odds: float) -> None:
+def _exponential(power: np.float32) -> np.float32:
+    """Good to a thousandth for small powers and, unlike a call to `exp`, done in vector instructions."""
+    one, eighth = np.float32(1), power * np.float32(1 / 8)
+    root = one + eighth * np.float32(1 / 3) * (one + eighth * np.float32(1 / 4))
+    root = one + eighth * (one + eighth * np.float32(1 / 2) * root)
+    root *= root
+    root *= root
+    return root * root
+
+
+@kernel
+def _scales(anchors: Bytes, sample: Directions, shares: Floats) -> Floats:
+    scales, closeness = np.empty((len(_SHARES), len(anchors)), np.float32), np.empty(len(shares), np.float32)
+    for anchor in range(len(anchors)):
+        _measure_closeness(anchors[anchor], sample, closeness)
+        mean = square = cube = np.float32(0)
+        for word in range(len(shares)):
+            part = shares[word] * closeness[word]
+            mean, square = mean + part, square + part * closeness[word]
+            cube += part * closeness[word] * closeness[word]
+        scales[0, anchor], scales[1, anchor], scales[2, anchor] = 1 / mean, 1 / square, 1 / cube
+    return scales
+
+
+@kernel
+def compare(words: WordArrays, anchors: Anchors, row: int) -> None:
+    """Fill in a word's likeness to each bag, and the carrier words that it could stand for."""
+    word, odds = words.facts[row], np.empty(len(anchors.rows), np.float32)
+    words.compared[0] += 1
+    word["slot"], words.compared[words.compared[0]] = words.compared[0], row
+    _measure_closeness(words.vectors[row], anchors.directions, odds)
+    # A word tells nothing about how likely it is itself as a new word.
+    for anchor in range(len(odds)):
+        odds[anchor] = np.float32(1) if anchors.rows[anchor] == row else odds[anchor]
+    _find_near_words(word, anchors, odds)
+    _sum_bags(anchors, odds, words.likeness[word["slot"]])
+
+
+@leaf
+def make_room_to_compare(words: WordArrays, count: int) -> None:
+    """Forget all likenesses if there is no room for those of so many more words."""
+    if words.compared[0] + count >= len(words.compared):
+        for row in words.compared[1 : words.compared[0] + 1]:
+            words.facts[row]["slot"] = 0
+        words.compared[0] = 0
+
+
+@leaf
+def _sum_bags(anchors: Anchors, closeness: Floats, likeness: Floats) -> None:
+    scales = anchors.scales
+    for anchor in range(len(closeness)):
+        close = closeness[anchor]
+        odds = np.float32(_SHARES[1]) * scales[1, anchor] + close * np.float32(_SHARES[2]) * scales[2, anchor]
+        closeness[anchor] = close * (np.float32(_SHARES[0]) * scales[0, anchor] + close * odds)
+    for bag in range(len(likeness)):
+        first, last, summed = anchors.bounds[bag], anchors.bounds[bag + 1], np.float32(0)
+        members, weights = anchors.members[first:last], anchors.weights[first:last]
+        for at in range(len(members)):
+            summed += weights[at] * closeness[members[at]]
+        likeness[bag] = summed
+
+
+@leaf
+def _find_near_words(word: Records, anchors: Anchors, closeness: Floats) -> None:
+    word["near"][:], word["near_odds"][:] = 0, 0
     weakest = 0
-    for place in range(1, NEAR_WORDS):
-        if word["near_odds"][place] < word["near_odds"][weakest]:
-            weakest = place
-    if odds > word["near_odds"][weakest]:
-        word["near"][weakest], word["near_odds"][weakest] = row, odds
+    for anchor in anchors.members[: anchors.bounds[CARRIER_BAG + 1]]:
+        odds = closeness[anchor] * closeness[anchor] * anchors.scales[1, anchor]
+        if odds > word["near_odds"][weakest] and closeness[anchor] > _NEAR:
+            word["near"][weakest], word["near_odds"][weakest] = anchors.rows[anchor], odds
+            for place in range(NEAR_WORDS):
+                weakest = place if word["near_odds"][place] < word["near_odds"][weakest] else weakest

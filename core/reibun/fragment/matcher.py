@@ -13,9 +13,10 @@ from reibun.fragment.negation import NEGATING, Scopes
 from reibun.fragment.passages import Passage, fillers_in, passage_of
 from reibun.fragment.reader import Reader
 from reibun.fragment.splitting import split
-from reibun.fragment.steps import Verdict
+from reibun.fragment.verdict import Verdict
 from reibun.fragment.words import CLASSED, DIGITS, LETTER
 from reibun.requests import Request
+from reibun.results import rounded
 from reibun.speech import Cue
 from reibun.tokens import Tokens
 
@@ -29,38 +30,40 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
     passage = passage_of(tokens, model.finder)
     passage = passage.without(fillers_in(passage)) if passage.cues else passage
     whole = reader.read(passage)
-    if reader.asked and not whole.mentions and whole.candidates[0].group == NO_INTENT:
+    if reader.asked and not whole.mentions and whole.best.group == NO_INTENT:
         # Examples of answers tie their question to having no intent, and this is no answer.
         reader = Reader(model, tokens, request.model_copy(update={"expected": None}))
         whole = reader.read(passage)
-    alignment = Alignment([], matches=[] if request.explain else None)
+    alignment = Alignment([], [], [] if request.explain else None, whole.cost)
     requests = split(reader, passage, whole) if model.inventory.has_intents else [(whole, False)]
     for verdict, retracted in requests:
         verdict = _prefer(reader, verdict) if verdict.passage.roles & _PREFERENCE else verdict
         intents = None if retracted else decide(reader, verdict)
-        covered = range(len(tokens.words)) if len(requests) == 1 else _extent(verdict)
+        first, last = (0, len(tokens.words)) if len(requests) == 1 else _extent(verdict)
         if intents is not None:
-            _flag_negated(reader, verdict)
-            _share_doubt(verdict.mentions, max(intents.values(), default=1.0))
-            alignment.parts.append(Part(covered.start, covered.stop, intents, verdict.mentions))
+            if verdict.passage.roles & NEGATING and verdict.mentions:
+                _flag_negated(reader, verdict)
+            _share_doubt(verdict.mentions, max(intents.values()) if intents else 1.0)
+            alignment.parts.append(Part(first, last, intents, verdict.mentions))
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
             alignment.withdrawn += verdict.withdrawn + verdict.mentions
         if alignment.matches is not None:
             explainer = Explainer(reader, model.piece_index(), examples)
-            alignment.matches += explainer.matches(verdict, covered, intents is not None)
+            alignment.matches += explainer.matches(verdict, range(first, last), intents is not None)
     return alignment
 
 
 def _share_doubt(mentions: list[Mention], intent_confidence: float) -> None:
     """Spans were chosen given the intent. Under a wrong one, some of them are wrong too."""
+    kept = 1 - _FALLS_WITH_INTENT * (1 - intent_confidence)
     for mention in mentions:
-        mention.confidence = round(mention.confidence * (1 - _FALLS_WITH_INTENT * (1 - intent_confidence)), 4)
+        mention.confidence = rounded(mention.confidence * kept)
 
 
-def _extent(verdict: Verdict) -> range:
+def _extent(verdict: Verdict) -> tuple[int, int]:
     places = [*verdict.passage.places, *(mention.first for mention in verdict.withdrawn)]
-    return range(min(places), max(places) + 1)
+    return min(places), max(places) + 1
 
 
 def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
@@ -77,12 +80,11 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
 
 
 def _flag_negated(reader: Reader, verdict: Verdict) -> None:
-    if verdict.passage.roles & NEGATING and verdict.mentions:
-        scopes = Scopes(verdict.passage, verdict.mentions)
-        negates = reader.model.habits.negating[verdict.candidates[0].group] > 0
-        is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
-        for mention in scopes.negated(is_value, intent_negates=negates):
-            mention.negated = True
+    scopes = Scopes(verdict.passage, verdict.mentions)
+    negates = reader.model.habits.negating[verdict.best.group] > 0
+    is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
+    for mention in scopes.negated(is_value, intent_negates=negates):
+        mention.negated = True
 
 
 def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:

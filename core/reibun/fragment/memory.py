@@ -12,6 +12,8 @@ NO_SYMBOL, START, END, GAP, FIRST_LABEL = 0, 1, 2, 3, 16
 
 # The first parts of the table's keys.
 TRIPLE, PAIR, SINGLE, SKIP_ONE, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, IN_BAG, WORD_PAIR = range(11)
+# Those of sets, as bits: the labels that a group uses, and the types whose phrases have a word.
+USED_LABELS, HOLDING_TYPES = 11, 12
 
 POOL = 0
 """The group that counts the examples of all intents together."""
@@ -30,6 +32,7 @@ LABEL = np.dtype(
     [
         ("type", np.int32),
         ("phrases", np.int64),  # packed: total and distinct
+        ("marked", np.int64),  # in how many templates
         ("closed", np.bool_),
         ("standalone", np.bool_),  # no template has it, nor any other label of its type
     ],

@@ -4,7 +4,7 @@ An edit changes the counts, and the vote by one step. Word statistics and correc
 """
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,6 @@ from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example
 from reibun.fragment.bags import Phrases, bag_members, lending_between, phrases_by_type, sample_lessons
-from reibun.fragment.calibration import calibrated
-from reibun.fragment.corrections import learn_corrections
 from reibun.fragment.counting import KEYS_PER_TOKEN, count_lessons
 from reibun.fragment.drafts import Drafts
 from reibun.fragment.habits import Habits, may_tell_habits
@@ -25,13 +23,16 @@ from reibun.fragment.memory import Lessons, Memory
 from reibun.fragment.pieces import PieceIndex
 from reibun.fragment.prices import Prices
 from reibun.fragment.read import Arrays
+from reibun.fragment.rehearsal import Stage, learn_corrections
 from reibun.fragment.runs import are_partial, joined, phrases_in, taken
 from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.table import Table
 from reibun.fragment.teacher import Teacher
 from reibun.fragment.vote import SPARE_ONE_IN, Vote
 from reibun.fragment.voters import companions_of, voters_among
-from reibun.fragment.words import Vocabulary
+from reibun.fragment.weights import JUDGE
+from reibun.fragment.words import Vocabulary, WordArrays
+from reibun.held import Held, hold
 from reibun.jit import Floats
 from reibun.lexicon import lexicon_for
 from reibun.phrases import PhraseBook
@@ -40,7 +41,7 @@ from reibun.settings import Settings
 from reibun.speech import cue_finder_for
 from reibun.thesaurus import Thesaurus
 
-_BATCHES, _COUNTED_AT_ONCE = 32, 256
+_BATCHES, _COUNTED_AT_ONCE = 32, 64
 _QUICKLY_INDEXED = 20_000
 """The most lessons for which the first `explain` builds its index. A larger base does so itself."""
 
@@ -57,7 +58,7 @@ class Model:
         encoder: Encoder | None,
     ) -> None:
         """`drafts` are those of `examples`. `entities` and `book` are kept current by the caller."""
-        self.entities, self.book, self._encoder = entities, book, encoder
+        self.entities, self.book, self.encoder = entities, book, encoder
         self._language = settings.base_language
         self.finder = cue_finder_for(self._language)
         self.vocabulary = Vocabulary(self._language)
@@ -77,11 +78,10 @@ class Model:
         self._count(arrays, 1)
         self._table.reserve(int(self._table.rows[-1, 0]) // SPARE_ONE_IN)
         self.vote = self._fit_vote(examples)
-        self._corrections, trials = learn_corrections(
-            self._memory(), self.vocabulary.arrays, self._anchors, arrays
+        self._corrections = learn_corrections(
+            Stage(self._memory(), self.vocabulary.arrays, self._anchors, arrays)
         )
-        self.calibration = calibrated(trials)
-        self._arrays: Arrays | None = None
+        self._held: tuple[WordArrays, Held[Arrays]] | None = None
         self._piece_index = PieceIndex(self.lessons) if len(self.lessons) > _QUICKLY_INDEXED else None
         self.habits = Habits()
         for number in np.flatnonzero(may_tell_habits(self.lessons.base, has_telling_cues)).tolist():
@@ -89,25 +89,25 @@ class Model:
         self.set_thesaurus(thesaurus)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_arrays": None}
-
-    @property
-    def encode(self) -> Callable[[Sequence[str]], Floats] | None:
-        """From texts to a row of numbers for each."""
-        return self._encoder.encode if self._encoder else None
+        return vars(self) | {"_held": None}
 
     def arrays(self) -> Arrays:
-        if self._arrays is None or self._arrays.words is not self.vocabulary.arrays:
-            words, ballot = self.vocabulary.arrays, self.vote.ballot
-            self._arrays = Arrays(self._memory(), words, self._anchors, ballot, self._corrections)
-        return self._arrays
+        words, vote = self.vocabulary.arrays, self.vote
+        return Arrays(
+            self._memory(), words, self._anchors, vote.ballot, vote.typical, self._corrections, JUDGE
+        )
+
+    def held(self) -> Held[Arrays]:
+        if self._held is None or self._held[0] is not self.vocabulary.arrays:
+            self._held = self.vocabulary.arrays, hold(self.arrays())
+        return self._held[1]
 
     def piece_index(self) -> PieceIndex:
         self._piece_index = self._piece_index or PieceIndex(self.lessons)
         return self._piece_index
 
     def meanings(self, texts: Sequence[str]) -> Floats:
-        return self.encode(texts) if self.encode else np.zeros((len(texts), 0), np.float32)
+        return self.encoder.encode(texts) if self.encoder else np.zeros((len(texts), 0), np.float32)
 
     def set_thesaurus(self, thesaurus: Thesaurus) -> None:
         texts = itertools.chain(self.lessons.sentences(), (words for words, _ in self._lone_phrases))
@@ -162,7 +162,7 @@ class Model:
         self.stand_ins.count([each.words for each in lessons], change)
         for each in lessons:
             self.habits.count(each, change)
-        self._arrays = None
+        self._held = None
 
     def _to_count(self, lesson: Lesson, change: int) -> list[Lesson]:
         """Partly labelled examples teach each phrase once.
@@ -198,7 +198,7 @@ class Model:
         order = np.argsort(owners, kind="stable")
         own = syllabus.with_rows(taken(syllabus.base, voters), vocabulary)
         lessons = taken(joined(own, packed(companions, vocabulary)), order)
-        texts = [examples[syllabus.ids[number]].text if self._encoder else "" for number in owners.tolist()]
+        texts = [examples[syllabus.ids[number]].text if self.encoder else "" for number in owners.tolist()]
         texts[len(voters) :] = map(_text_of, companions, texts[len(voters) :])
         groups = len(self.inventory.group_names)
         return Vote(owners[order], lessons, groups, vocabulary.arrays, self.meanings(texts)[order])

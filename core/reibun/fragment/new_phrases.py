@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from reibun.fragment.counting import bag_key, run_key
+from reibun.fragment.counting import bag_key, holds, run_key
+from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
+    ALL_CAPITALS,
     ALL_WORDS,
+    CAPITAL,
     CARRIER,
     CASE_BITS,
-    CASELESS,
     END,
     FAMILIES,
     FIRST_WORDS,
@@ -25,10 +27,7 @@ from reibun.fragment.memory import (
 )
 from reibun.fragment.phrase_costs import PhraseCosts, glue_cost, new_share
 from reibun.fragment.table import discounted, distinct, get, mix, total
-from reibun.fragment.utterance import (
-    Utterance,
-    form_odds,
-)
+from reibun.fragment.utterance import Utterance, form_odds, word_at
 from reibun.jit import Doubles, inline, leaf
 
 _CUE_IN_PHRASE = 0.002
@@ -37,42 +36,32 @@ _CUE_IN_PHRASE = 0.002
 OPEN, RUNNING, CLOSE = range(3)
 
 
-@inline
-def new_phrase_cost(costs: PhraseCosts, type_index: int, first: int, last: int) -> float:
-    wording = costs.wording
-    inside = wording[type_index, last - 1, RUNNING] - wording[type_index, first, RUNNING]
-    edges = wording[type_index, first, OPEN] + wording[type_index, last - 1, CLOSE]
-    return float(edges + inside + costs.lengths[type_index, min(last - first, LENGTHS) - 1])
-
-
 @leaf
 def price_new_phrases(memory: Memory, utterance: Utterance, costs: PhraseCosts, type_index: int) -> None:
     if costs.priced[type_index]:
         return
     costs.priced[type_index] = True
     stop = _price_lengths(memory, type_index, costs.lengths[type_index])
-    opening = -memory.prices["new_phrase_power"] * np.log(new_share(memory, type_index))
+    opening = memory.prices["new_phrase_power"] * cost_of(new_share(memory, type_index))
+    cases = _case_odds(memory, type_index, 0), _case_odds(memory, type_index, CAPITAL)
+    case_odds = (*cases, _case_odds(memory, type_index, ALL_CAPITALS), 1.0)
     running, pairs, pair_key = 0.0, 0, 0
     for at in range(len(utterance.tokens)):
-        token = utterance.tokens[at]
+        token, word = utterance.tokens[at], word_at(utterance, at)
         inner, first, last_odds = _word_shares(memory, utterance, type_index, token)
-        word = utterance.facts[token["row"]]
-        case = _case_odds(memory, type_index, token["flags"] & CASE_BITS) * _member_share(
-            memory, type_index, word
-        )
-        case *= _CUE_IN_PHRASE if token["flags"] & NO_PHRASE else 1.0
-        running -= np.log(case * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
+        form = case_odds[token["flags"] & CASE_BITS] * _member_share(memory, type_index, word)
+        form *= _CUE_IN_PHRASE if token["flags"] & NO_PHRASE else 1.0
+        running += cost_of(form * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
         pair_key = run_key(WORD_PAIR, type_index, word["family"])
-        pairs = get(memory.counts, pair_key)
+        pairs = get(memory.counts, pair_key) if holds(token["types"], type_index) else 0
         closing = _after(memory, pair_key, pairs, END, min(stop * last_odds, 1.0))
-        costs.wording[type_index, at, OPEN] = (
-            opening - np.log(case * first) + glue_cost(memory, utterance, at)
-        )
-        costs.wording[type_index, at, RUNNING] = running
-        costs.wording[type_index, at, CLOSE] = glue_cost(memory, utterance, at + 1) - np.log(closing)
+        wording = costs.wording[type_index, at]
+        wording[OPEN] = opening + cost_of(form * first) + glue_cost(memory, utterance, at)
+        wording[RUNNING] = running
+        wording[CLOSE] = glue_cost(memory, utterance, at + 1) + cost_of(closing)
 
 
-@leaf
+@inline
 def _price_lengths(memory: Memory, type_index: int, costs: Doubles) -> float:
     """Return the chance that a phrase stops after any one word, and fill in what each length adds to that."""
     kind = memory.types[type_index]
@@ -85,7 +74,7 @@ def _price_lengths(memory: Memory, type_index: int, costs: Doubles) -> float:
         costs[at] = count / (steady if at + 1 < LENGTHS else steady / stop)
         steady, whole = steady * (1 - stop), whole + count
     for at in range(LENGTHS):
-        costs[at] = -memory.prices["length_power"] * np.log(costs[at] / whole)
+        costs[at] = cost_of(costs[at] / whole)
     return float(stop)
 
 
@@ -112,14 +101,14 @@ def _word_shares(
     )
     inner_odds = first_odds = last_odds = 1.0
     if kind["first_bag"]:
-        likeness = utterance.likeness[token["row"], kind["first_bag"] :]
+        likeness = utterance.likeness[word["slot"], kind["first_bag"] :]
         inner_odds = prices["flat_share"] + likeness[ALL_WORDS]
         first_odds = prices["flat_share"] + likeness[FIRST_WORDS]
         last_odds = prices["flat_share"] + likeness[LAST_WORDS]
     inner = _in_bag(memory, type_index, FAMILIES, token, word, new * inner_odds)
     first = _in_bag(memory, type_index, FIRST_WORDS, token, word, new * first_odds)
     edge = prices["edge_share"]
-    return inner, edge * first + (1 - edge) * inner, (last_odds / inner_odds) ** edge
+    return inner, edge * first + (1 - edge) * inner, np.sqrt(last_odds / inner_odds)
 
 
 @inline
@@ -129,7 +118,8 @@ def _in_bag(memory: Memory, type_index: int, bag: int, token: Any, word: Any, fa
         fallback += (
             token["kin_share"] * get(memory.counts, bag_key(type_index, bag, token["kin"])) / total(sums)
         )
-    count = get(memory.counts, bag_key(type_index, bag, word["family"]))
+    is_held = holds(token["types"], type_index)
+    count = get(memory.counts, bag_key(type_index, bag, word["family"])) if is_held else 0
     return discounted(count, sums, memory.prices["word_discount"], fallback)
 
 
@@ -148,9 +138,7 @@ def _member_share(memory: Memory, type_index: int, word: Any) -> float:
 
 @inline
 def _case_odds(memory: Memory, type_index: int, case: int) -> float:
-    """How much likelier a word's case is in a type's phrases than between phrases."""
-    if case == CASELESS:
-        return 1.0
+    """How much likelier a word's case is in a type's phrases than between phrases, to the power 3/4."""
     inside, outside = memory.types[type_index]["cases"], memory.types[CARRIER]["cases"]
     inside_total, outside_total = inside[0] + inside[1] + inside[2], outside[0] + outside[1] + outside[2]
     overall = (inside[case] + outside[case] + 1) / (inside_total + outside_total + 3)
@@ -160,4 +148,4 @@ def _case_odds(memory: Memory, type_index: int, case: int) -> float:
         * (outside_total + 5)
         / (outside[case] + 5 * overall)
     )
-    return float(odds ** memory.prices["case_power"])
+    return float(np.sqrt(odds * np.sqrt(odds)))

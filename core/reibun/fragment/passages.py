@@ -45,7 +45,9 @@ class Passage(NamedTuple):
     def place(self, first: int, last: int) -> tuple[int, int]:
         """The range of tokens of a range of the passage. Where a repair moved words, the first stretch."""
         places = self.places
-        for at in range(first + 1, last if not isinstance(places, range) else 0):
+        if type(places) is range:
+            return first, last
+        for at in range(first + 1, last):
             if places[at] < places[at - 1]:
                 return places[first], places[at - 1] + 1
         return places[first], places[last - 1] + 1
@@ -68,7 +70,9 @@ class Passage(NamedTuple):
 
     def flags(self) -> list[int]:
         """Each word's case, whether it is glued to the one before, and what the cues make of it."""
-        flags = [self.written[at] for at in self.places]
+        flags = (
+            self.written.copy() if type(self.places) is range else [self.written[at] for at in self.places]
+        )
         for index, (first, last, roles) in enumerate(self.cues if self.roles & _FLAGGED else ()):
             # "No" and "don't" are often part of a name, and a lone "not" rarely.
             is_no_phrase = roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.fragment.counting import run_key
+from reibun.fragment.counting import holds, run_key
+from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
     GLUED,
     LABEL_PHRASE,
@@ -42,6 +43,7 @@ KNOWN = np.dtype(
 _KNOWN_PER_TOKEN = 48
 _LEAST_SINGLES = 0.25
 _CUT_CUE_COST = 14.0
+_STORED_SHARE, _LENT_SHARE = range(2)
 
 
 class PhraseCosts(NamedTuple):
@@ -55,14 +57,17 @@ class PhraseCosts(NamedTuple):
     """The types whose wording and lengths are filled in."""
 
 
+class _Finds(NamedTuple):
+    found: Records
+    shares: Doubles
+    """(stored or lent, type): the probability of the phrase at hand."""
+
+
 @kernel
 def phrase_costs(memory: Memory, utterance: Utterance) -> PhraseCosts:
     count, types = len(utterance.tokens), len(memory.types)
     found = np.empty(_KNOWN_PER_TOKEN * (count + 1), KNOWN)
-    size = _find_given(memory, utterance, found)
-    for first in range(count):
-        size = _follow(memory, utterance, first, first, PREFIX, 0.0, found, size)
-        size = _follow_stand_ins(memory, utterance, first, found, size)
+    size = _find_known(memory, utterance, _Finds(found, np.empty((2, types))))
     known, bounds = _by_end(found[:size], count)
     wording = np.empty((types, count, 3))
     return PhraseCosts(known, bounds, wording, np.empty((types, LENGTHS)), np.zeros(types, np.bool_))
@@ -93,32 +98,32 @@ def _note(found: Records, size: int, first: int, last: int, label: int, source: 
 
 
 @leaf
-def _find_given(memory: Memory, utterance: Utterance, found: Records) -> int:
-    size = 0
+def _find_known(memory: Memory, utterance: Utterance, finds: _Finds) -> int:
+    size, has_stand_ins = 0, False
     for hint in utterance.hints:
+        has_stand_ins |= stands_in(hint)
         if hint[KIND] == GIVEN:
             cost = hint[COST] / 100 + edge_cost(memory, utterance, hint[FIRST], hint[LAST])
-            size = _note(found, size, hint[FIRST], hint[LAST], hint[VALUE], ON_LIST, cost)
+            size = _note(finds.found, size, hint[FIRST], hint[LAST], hint[VALUE], ON_LIST, cost)
+    for first in range(len(utterance.tokens)):
+        if utterance.tokens[first]["types"]:
+            size = _follow(memory, utterance, first, first, PREFIX, 0.0, finds, size)
+        if has_stand_ins:
+            size = _follow_stand_ins(memory, utterance, first, finds, size)
     return size
 
 
 @leaf
 def _follow(
-    memory: Memory,
-    utterance: Utterance,
-    first: int,
-    at: int,
-    key: int,
-    cost: float,
-    found: Records,
-    size: int,
+    memory: Memory, utterance: Utterance, first: int, at: int, key: int, cost: float, finds: _Finds, size: int
 ) -> int:
     """Note the known phrases that start at `first`, given the key of their words before `at`."""
     while True:
-        if at > first and get(memory.counts, mix(key, WHOLE)):
-            size = _note_labels(
-                memory, key, first, at, cost + edge_cost(memory, utterance, first, at), found, size
-            )
+        types = get(memory.counts, mix(key, WHOLE)) if at > first else 0
+        if types:
+            _share_among_types(memory, key, types, finds.shares)
+            edges = edge_cost(memory, utterance, first, at)
+            size = _note_labels(memory, key, first, at, cost + edges, finds, size)
         if at == len(utterance.tokens):
             return size
         key = mix(key, utterance.tokens[at]["symbol"])
@@ -128,31 +133,49 @@ def _follow(
 
 
 @leaf
-def _follow_stand_ins(memory: Memory, utterance: Utterance, first: int, found: Records, size: int) -> int:
+def _follow_stand_ins(memory: Memory, utterance: Utterance, first: int, finds: _Finds, size: int) -> int:
     """Note the known phrases that start at `first` and differ by one stand-in from what was said."""
     key, at = PREFIX, first
-    while len(utterance.hints) and at < len(utterance.tokens) and (at == first or get(memory.counts, key)):
+    while at < len(utterance.tokens) and (at == first or get(memory.counts, key)):
         for hint in utterance.hints:
             if stands_in(hint) and hint[FIRST] == at:
                 other = key
                 for row in hint[STAND_IN : STAND_IN + hint[VALUE]]:
                     other = mix(other, utterance.facts[row]["symbol"])
-                size = _follow(memory, utterance, first, hint[LAST], other, hint[COST] / 100, found, size)
+                size = _follow(memory, utterance, first, hint[LAST], other, hint[COST] / 100, finds, size)
         key, at = mix(key, utterance.tokens[at]["symbol"]), at + 1
     return size
 
 
-@leaf
+@inline
+def _share_among_types(memory: Memory, key: int, types: int, shares: Doubles) -> None:
+    stored, lent = shares[_STORED_SHARE], shares[_LENT_SHARE]
+    for kind in range(len(stored)):
+        stored[kind] = lent[kind] = 0.0
+    for lender in range(len(stored)):
+        count = get(memory.counts, run_key(TYPE_PHRASE, lender, key)) if holds(types, lender) else 0
+        if count:
+            stored[lender] = count / total(memory.types[lender]["phrases"])
+            for borrower in range(len(memory.lending) if lender < len(memory.lending) else 0):
+                lent[borrower] += memory.lending[borrower, lender] * stored[lender]
+
+
+@inline
 def _note_labels(
-    memory: Memory, key: int, first: int, last: int, cost: float, found: Records, size: int
+    memory: Memory, key: int, first: int, last: int, cost: float, finds: _Finds, size: int
 ) -> int:
+    prices = memory.prices
     for index in range(len(memory.labels)):
         label = memory.labels[index]
-        share, source = _stored_share(memory, index, key), STORED
-        if share == 0:
-            share, source = _lent_share(memory, label["type"], key), LENT
-        if share > 0 and (source != LENT or not label["closed"]):
-            size = _note(found, size, first, last, index, source, cost - np.log(share))
+        stored, lent = finds.shares[_STORED_SHARE, label["type"]], finds.shares[_LENT_SHARE, label["type"]]
+        if stored:
+            count = get(memory.counts, run_key(LABEL_PHRASE, index, key))
+            of_type = stored * (1 - new_share(memory, label["type"]))
+            share = discounted(count, label["phrases"], prices["phrase_discount"], of_type)
+            size = _note(finds.found, size, first, last, index, STORED, cost + cost_of(share))
+        elif lent and not label["closed"]:
+            share = lent * max(new_share(memory, label["type"]), prices["least_lent_share"])
+            size = _note(finds.found, size, first, last, index, LENT, cost + cost_of(share))
     return size
 
 
@@ -163,32 +186,6 @@ def new_share(memory: Memory, type_index: int) -> float:
     # Examples that were generated from a list repeat every phrase, and yet show that there are many.
     singles = max(kind["singles"], _LEAST_SINGLES * (distinct(kind["phrases"]) - 3))
     return float((singles + prior) / (total(kind["phrases"]) + prior + 0.5))
-
-
-@inline
-def _type_share(memory: Memory, type_index: int, key: int) -> float:
-    count = get(memory.counts, run_key(TYPE_PHRASE, type_index, key))
-    return count / total(memory.types[type_index]["phrases"]) if count else 0.0
-
-
-@inline
-def _stored_share(memory: Memory, index: int, key: int) -> float:
-    label = memory.labels[index]
-    of_type = _type_share(memory, label["type"], key)
-    if of_type == 0:
-        return 0.0
-    count = get(memory.counts, run_key(LABEL_PHRASE, index, key))
-    of_type *= 1 - new_share(memory, label["type"])
-    return discounted(count, label["phrases"], memory.prices["phrase_discount"], of_type)
-
-
-@inline
-def _lent_share(memory: Memory, type_index: int, key: int) -> float:
-    share = 0.0
-    for lender in range(len(memory.lending) if type_index < len(memory.lending) else 0):
-        if memory.lending[type_index, lender] > 0:
-            share += memory.lending[type_index, lender] * _type_share(memory, lender, key)
-    return float(share * max(new_share(memory, type_index), memory.prices["least_lent_share"]))
 
 
 @inline

@@ -28,18 +28,14 @@ class Prices:
     new_word_scale: float = 0.04
     flat_share: float = 0.15
     """Of new words, the share that resembles no known one."""
-    shape_power: float = 0.6
-    band_power: float = 0.5
-    case_power: float = 0.7
     edge_share: float = 0.6
-    """How far a phrase's first and last word are judged against other first and last words alone."""
+    """How far a phrase's first word is judged against other first words alone."""
 
     phrase_discount: float = 0.77
     word_discount: float = 0.58
     pair_discount: float = 0.8
     new_phrase_prior: float = 0.1
     new_phrase_power: float = 1.3
-    length_power: float = 1.0
     least_family_share: float = 0.01
     member_prior: float = 10.0
     least_lent_share: float = 0.5
@@ -57,6 +53,10 @@ class Prices:
     vote_margin: float = 0.2
     """Intents whose vote is further than this behind the best aren't searched."""
     beam: float = 10.0
+    opening_margin: float = 2.0
+    """How far inside the beam a new phrase has to start."""
+    reading_margin: float = 10.0
+    """Readings that cost this much more than the best aren't compared with it."""
 
     def record(self, settings: Settings) -> Any:
         """The constants and a project's penalties, as kernels read them."""
@@ -64,6 +64,7 @@ class Prices:
             # The default penalty of 5 then gives an insertion a probability of 0.003.
             "insertion": 1.16 * settings.insertion,
             "deletion": settings.deletion,
+            "deletion_share": np.exp(-settings.deletion),
             "unknown_odds": np.exp(max(Settings().unknown_distance - settings.unknown_distance, -50)),
         }
         return np.array([tuple(fields.values())], [(name, np.float64) for name in fields])[0]

@@ -1,24 +1,28 @@
 """Reads passages of one utterance, each as one request."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from reibun.alignment import Mention
-from reibun.fragment.cuts import bare_cut
+from reibun.fragment.cuts import bare_cut, tally
+from reibun.fragment.findings import Finding, Workings
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
-from reibun.fragment.inventory import NO_INTENT, SPARE_LABELS
-from reibun.fragment.lattice import SKIP, WITHDRAW
+from reibun.fragment.inventory import NO_INTENT
+from reibun.fragment.lattice import PHRASE, WITHDRAW
+from reibun.fragment.memory import FLAGS, ROW, START
 from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
-from reibun.fragment.read import EXPLAIN, FLUENT, as_meant, read
+from reibun.fragment.read import EXPLAIN, FLUENT, WORKINGS, read
 from reibun.fragment.repairs import first_repair
-from reibun.fragment.steps import Candidate, PathStep, Verdict
 from reibun.fragment.utterance import ASKED, GIVEN
-from reibun.fragment.vote import votes_for
+from reibun.fragment.verdict import Verdict
 from reibun.jit import Floats, Ints
 from reibun.requests import Request
 from reibun.tokens import Tokens
 
 _NO_MEANING = np.zeros((1, 0), np.float32)
+_NO_WORKINGS = Workings(*[np.zeros(0, np.float32)] * 3)
 _MOST_REPAIRS = 8
 _RESTATED_COST = 4.0
 _EXPECTED_INTENT = 0.15
@@ -27,71 +31,84 @@ _ALWAYS_NEGATES = 0.5
 
 
 class Reader:
-    def __init__(self, model: Model, tokens: Tokens, request: Request) -> None:
-        self.model, self.request = model, request
-        expected = request.expected or ()
-        model.vocabulary.trim()
-        listed = model.book.listed(tokens, request.entities) if model.entities or request.entities else ()
-        self._hints, self._spare_names = label_hints(model.inventory, expected, listed, model.entities)
-        self.asked = [hint.value for hint in self._hints if hint.kind == ASKED]
-        self._hints += model.stand_ins.hints(tokens.words)
-        model.vocabulary.learn(tokens.words)
-        self._question = question_symbol(expected)
-        self.leanings = self._leanings()
-        """What is added to each group's vote."""
+    __slots__ = (
+        "_held",
+        "_hints",
+        "_options",
+        "_question",
+        "asked",
+        "expected",
+        "label_names",
+        "leanings",
+        "model",
+        "request",
+    )
 
-    def label_name(self, label: int) -> str:
-        return self._spare_names[label] if label < SPARE_LABELS else self.model.inventory.label_names[label]
+    def __init__(self, model: Model, tokens: Tokens, request: Request) -> None:
+        self.model, self.request, self.expected = model, request, request.expected or ()
+        self.label_names, self.leanings = model.inventory.label_names, model.inventory.leanings
+        """By number, and what is added to each group's vote."""
+        self.asked: Sequence[int] = ()
+        self._question, self._options = START, WORKINGS if model.inventory.several_share else 0
+        model.vocabulary.trim()
+        self._hints = model.stand_ins.hints(tokens.words)
+        if self.expected or model.entities or request.entities:
+            self._take_in_labels(tokens)
+        if self.expected or request.allowed_intents is not None:
+            self._question, self.leanings = question_symbol(self.expected), self._leanings()
+            self._options = WORKINGS
+        if request.explain:
+            self._options = EXPLAIN | WORKINGS
+        model.vocabulary.learn(tokens.words)
+        self._held = model.held()
 
     def read(self, passage: Passage) -> Verdict:
-        """Read a passage, and read again what is left of it as long as its best path finds disfluencies."""
-        verdict = self._read_once(passage, fluent=False)
-        cost, first_votes = verdict.candidates[0].cost, verdict.votes
-        withdrawn: list[tuple[Mention, int | None]] = []
-        for turn in range(_MOST_REPAIRS):
-            moves = {step.move for step in verdict.steps}
-            if SKIP not in moves and WITHDRAW not in moves:
-                break
-            passage = verdict.passage
-            repair = first_repair(passage, verdict.steps)
-            for old, new in repair.withdrawn:
-                withdrawn.append((self._mention(passage, old, 1.0), new and passage.places[new.first]))
-                if new:
-                    # Out of its repair, the new phrase may lack the words that showed its label.
-                    self._hints.append(
-                        Hint(GIVEN, *passage.place(new.first, new.last), new.what, _RESTATED_COST)
-                    )
-            is_last = WITHDRAW not in moves or turn == _MOST_REPAIRS - 1
-            verdict = self._read_once(
-                passage.subset(repair.order or range(len(passage.words))), fluent=is_last
-            )
-        verdict.cost, verdict.first_votes = cost, verdict.votes if withdrawn else first_votes
-        verdict.mentions = [
-            self._mention(verdict.passage, step, self.model.calibration.confidence(step.confidence))
-            for step in verdict.phrases()
-        ]
-        if withdrawn:
-            _link_replacements(verdict, withdrawn)
-        return verdict
+        verdict = self._read_once(passage, self._options)
+        return self._without_disfluencies(verdict) if verdict.best.is_disfluent else verdict
 
     def votes(self, passage: Passage) -> Floats:
         """The votes alone, which are much quicker than a reading."""
-        arrays, meant = self.model.arrays(), self._array(passage)
-        if self._hints:
-            meant = as_meant(meant, as_array(within(passage, self._hints)))
-        votes, _ = votes_for(arrays.ballot, arrays.words, meant, self._question, self._meaning(passage))
-        return votes + self.leanings
+        hints = as_array(within(passage, self._hints))
+        return tally(
+            self._held, self._array(passage), hints, self._question, self.leanings, self._meaning(passage)
+        )
 
     def bare_cut(self, passage: Passage) -> tuple[int, float]:
         """Both sides are given the meaning of the whole, since an encoder is too slow to ask for each."""
-        arrays = self.model.arrays()
-        return bare_cut(arrays, self._array(passage), self._question, self.leanings, self._meaning(passage))
+        return bare_cut(
+            self._held, self._array(passage), self._question, self.leanings, self._meaning(passage)
+        )
 
-    def _read_once(self, passage: Passage, *, fluent: bool) -> Verdict:
-        hints: list[Hint] = within(passage, self._hints) + cue_hints(passage)
-        options = FLUENT * fluent | EXPLAIN * self.request.explain
-        candidates, steps, votes = read(
-            self.model.arrays(),
+    def _without_disfluencies(self, first: Verdict) -> Verdict:
+        """Read again what is left of a passage, for as long as its best path finds disfluencies."""
+        verdict = first
+        withdrawn: list[tuple[Mention, int | None]] = []
+        for turn in range(_MOST_REPAIRS):
+            passage = verdict.passage
+            repair = first_repair(passage, verdict.steps)
+            for old, new in repair.withdrawn:
+                mention = Mention(*passage.place(old.first, old.last), self.label_names[old.what], 1.0)
+                withdrawn.append((mention, new and passage.places[new.first]))
+                if new:
+                    # Out of its repair, the new phrase may lack the words that showed its label.
+                    place = passage.place(new.first, new.last)
+                    self._hints.append(Hint(GIVEN, *place, new.what, _RESTATED_COST))
+            is_last = turn == _MOST_REPAIRS - 1 or all(step.move != WITHDRAW for step in verdict.steps)
+            rest = passage.subset(repair.order or range(len(passage.words)))
+            verdict = self._read_once(rest, self._options | FLUENT * is_last)
+            if not verdict.best.is_disfluent:
+                break
+        verdict.cost = first.cost
+        if withdrawn:
+            _link_replacements(verdict, withdrawn)
+        else:
+            verdict.first_votes = first.first_votes
+        return verdict
+
+    def _read_once(self, passage: Passage, options: int) -> Verdict:
+        hints = within(passage, self._hints) + cue_hints(passage) if self._hints or passage.roles else []
+        found, steps, working_fields = read(
+            self._held,
             self._array(passage),
             as_array(hints),
             self._question,
@@ -99,18 +116,36 @@ class Reader:
             self._meaning(passage),
             options,
         )
-        searched = [Candidate(int(row[0]), *row[1:]) for row in candidates.tolist()]
-        return Verdict(passage, hints, searched, votes.tolist(), list(map(PathStep.from_row, steps.tolist())))
+        best, workings = (
+            Finding._make(found),
+            Workings._make(working_fields) if working_fields else _NO_WORKINGS,
+        )
+        mentions = []
+        for reading, move, first, last, label, _, _, _, confidence, _ in steps:
+            if move == PHRASE and reading == 0:
+                first, last = passage.place(first, last)
+                mentions.append(Mention(first, last, self.label_names[label], confidence))
+        return Verdict(passage, hints, best, steps, workings, workings.votes, best.cost, mentions, [])
+
+    def _take_in_labels(self, tokens: Tokens) -> None:
+        """Those that were asked for, and those of the listed phrases."""
+        model = self.model
+        listed = model.book.listed(tokens, self.request.entities)
+        hints, spare_names = label_hints(model.inventory, self.expected, listed, model.entities)
+        self.asked, self._hints = [hint.value for hint in hints if hint.kind == ASKED], hints + self._hints
+        if spare_names:
+            self.label_names = spare_names + self.label_names[len(spare_names) :]
 
     def _array(self, passage: Passage) -> Ints:
-        rows = self.model.vocabulary.rows
-        return np.array([[rows[word] for word in passage.words], passage.flags()], np.int32).T.copy()
+        pairs = [0, 0] * len(passage.words)
+        pairs[ROW::2], pairs[FLAGS::2] = (
+            map(self.model.vocabulary.rows.__getitem__, passage.words),
+            passage.flags(),
+        )
+        return np.array(pairs, np.int32).reshape(-1, 2)
 
     def _meaning(self, passage: Passage) -> Floats:
-        return self.model.encode([passage.text()]) if self.model.encode else _NO_MEANING
-
-    def _mention(self, passage: Passage, step: PathStep, confidence: float) -> Mention:
-        return Mention(*passage.place(step.first, step.last), self.label_name(step.what), confidence)
+        return self.model.meanings([passage.text()]) if self.model.encoder else _NO_MEANING
 
     def _leanings_under_negation(self) -> Floats:
         """One word turns a sentence round, and the vote alone would weigh it as one among many."""
@@ -121,8 +156,6 @@ class Reader:
 
     def _leanings(self) -> Floats:
         inventory, request = self.model.inventory, self.request
-        if not request.expected and request.allowed_intents is None:
-            return inventory.leanings
         leanings = inventory.leanings.copy()
         for group, name in enumerate(inventory.group_names):
             if (
@@ -131,7 +164,7 @@ class Reader:
                 and name not in request.allowed_intents
             ):
                 leanings[group] = -np.inf
-            elif name in (request.expected or ()):
+            elif name in self.expected:
                 leanings[group] += _EXPECTED_INTENT
             elif any(inventory.uses.get((group, label)) for label in self.asked):
                 leanings[group] += _USES_EXPECTED_LABEL

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from reibun.fragment.findings import PathStep
 from reibun.fragment.lattice import PHRASE, SKIP, WITHDRAW
 from reibun.fragment.passages import Passage
-from reibun.fragment.steps import PathStep
 from reibun.tokens import Words
 
 

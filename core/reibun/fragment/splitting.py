@@ -1,29 +1,29 @@
 """Cuts a passage into several requests, where the parts are better read apart than together."""
 
 import math
+import operator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reibun.fragment.passages import Passage
 from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
-from reibun.fragment.steps import Verdict
+from reibun.fragment.verdict import Verdict
+from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
 from reibun.speech import Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _RETRACTION = int(Cue.RETRACTION)
-_JOINED_CUT_COST = 1.0
-_JOINER_COST = 4.0
-_BARE_CUT_COST, _BARE_CUT_GROWTH, _FEW_EXAMPLES = 8.0, 2.5, 500
-"""The more examples, the more any part of a sentence gains from an intent of its own."""
 _MOST_SKIPPED_CUTS = 4
 _MOST_SCANNED_WORDS = 60
+_FEW_EXAMPLES = 500
+_SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 
 # Votes, as shares of the project's typical one.
 _LEAST_VOTE = 0.25
 _LEAST_VOTE_BESIDE_BARE_CUT = 0.45
 _SECOND_VOICE = 0.15
 _FULL_VOTE = 0.9
-_WEAK_VOTE_COST = 25.0
 
 
 class Cut(NamedTuple):
@@ -31,7 +31,8 @@ class Cut(NamedTuple):
 
     first: int
     last: int
-    cost: float = 0.0
+    words: int = 0
+    """The joining phrases in it that are more than punctuation."""
     retracts: bool = False
 
 
@@ -44,26 +45,70 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     if passage.roles & _RETRACTION and (at := _closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
         return [(reader.read(said), True), (reader.read(retraction), False)]
-    cuts = (passage.roles & _JOINING and _joined_cuts(passage)) or _bare_cuts(reader, passage, whole)
+    cuts = possible_cuts(reader, passage, whole)
     if not cuts:
         return [(whole, False)]
     edges = [Cut(0, 0), *cuts, Cut(len(passage.words), len(passage.words))]
+    parts, final = _Parts(reader, passage, edges), len(edges) - 1
     # For each edge: the cost up to it, and the last request before it with the edge where that starts.
     best: list[tuple[float, int, Verdict]] = [(0.0, 0, whole)]
-    for end, cut in enumerate(edges[1:], 1):
-        is_last = end == len(cuts) + 1
-        options = [(_cost(reader, whole) if is_last else math.inf, 0, whole)]
-        for start in range(max(end - 1 - _MOST_SKIPPED_CUTS, is_last), end):
-            if best[start][0] < math.inf and (
-                verdict := _request(reader, passage, edges[start].last, cut.first)
-            ):
-                options.append((best[start][0] + _cost(reader, verdict) + cut.cost, start, verdict))
+    for end in range(1, len(edges)):
+        options = [
+            (_dot(WHOLE_WEIGHTS, request_traits(reader, whole)) if end == final else math.inf, 0, whole)
+        ]
+        for start in parts.starts_before(end) if end in parts.leading_on else ():
+            if best[start][0] < math.inf and (verdict := parts.verdict(start, end)):
+                cost = _dot(CUT_WEIGHTS, cut_traits(reader, edges[start])) if start else 0.0
+                cost += best[start][0] + _dot(PART_WEIGHTS, request_traits(reader, verdict))
+                options.append((cost, start, verdict))
         best.append(min(options, key=lambda option: option[0]))
-    requests, end = [], len(edges) - 1
+    requests, end = [], final
     while end:
         requests.append((best[end][2], edges[end].retracts))
         end = best[end][1]
     return requests[::-1]
+
+
+class _Parts:
+    """The stretches between edges. Reading is dear, so only those that may be chosen are read."""
+
+    def __init__(self, reader: Reader, passage: Passage, edges: list[Cut]) -> None:
+        self._reader, self._passage, self._edges = reader, passage, edges
+        self._voted: dict[tuple[int, int], Passage | None] = {}
+        self._read: dict[tuple[int, int], Verdict] = {}
+        self.leading_on = {len(edges) - 1}
+        """The edges from which stretches with votes reach the end."""
+        for start in range(len(edges) - 2, 0, -1):
+            ends = range(start + 1, start + 2 + _MOST_SKIPPED_CUTS)
+            if any(end in self.leading_on and self._with_vote(start, end) for end in ends):
+                self.leading_on.add(start)
+
+    def starts_before(self, end: int) -> Iterator[int]:
+        """Nearest first. No stretch is the whole, or runs across a clear change of request."""
+        for start in range(end - 1, max(end - 1 - _MOST_SKIPPED_CUTS, end == len(self._edges) - 1) - 1, -1):
+            yield start
+            intents = self._clear_intent(start - 1), self._clear_intent(start)
+            if None not in intents and (intents[0] != intents[1] or self._edges[start].words > 1):
+                return
+
+    def verdict(self, start: int, end: int) -> Verdict | None:
+        if part := self._with_vote(start, end):
+            self._read[start, end] = self._reader.read(part)
+        return self._read.get((start, end))
+
+    def _with_vote(self, start: int, end: int) -> Passage | None:
+        if (start, end) not in self._voted:
+            first, last = self._edges[start].last, self._edges[end].first
+            self._voted[start, end] = part_with_vote(self._reader, self._passage, first, last)
+        return self._voted[start, end]
+
+    def _clear_intent(self, start: int) -> int | None:
+        """Of the stretch from an edge to the next."""
+        verdict = self._read.get((start, start + 1))
+        if verdict is None or len(verdict.passage.words) < _SHORTEST_CLEAR:
+            return None
+        best = verdict.best
+        return best.group if best.right > _CLEAR_ODDS * (best.wrong + best.off_topic) else None
 
 
 def _closing_retraction(passage: Passage, whole: Verdict) -> int:
@@ -75,18 +120,50 @@ def _closing_retraction(passage: Passage, whole: Verdict) -> int:
     return first if first >= 2 and is_final and not is_negated and not is_title else 0
 
 
-def _request(reader: Reader, passage: Passage, first: int, last: int) -> Verdict | None:
+def part_with_vote(reader: Reader, passage: Passage, first: int, last: int) -> Passage | None:
     part = passage.subset(range(first, last))
+    return part if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical else None
+
+
+def request_traits(reader: Reader, verdict: Verdict) -> tuple[float, ...]:
+    """What tells how well a passage stands as a request of its own."""
+    best, length = verdict.best, len(verdict.passage.words)
+    shortfall = max(_FULL_VOTE - best.vote / reader.model.vote.typical, 0.0)
+    odds = best.right + best.wrong + best.off_topic
+    doubt = min(-math.log(best.right / odds + 1e-9), 5.0)
     return (
-        reader.read(part)
-        if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical
-        else None
+        verdict.cost / 10,
+        shortfall,
+        doubt,
+        best.right / odds,
+        best.off_topic / odds,
+        best.unseen,
+        1 / length,
     )
 
 
-def _cost(reader: Reader, verdict: Verdict) -> float:
-    shortfall = max(_FULL_VOTE - verdict.candidates[0].vote / reader.model.vote.typical, 0.0)
-    return verdict.cost + _WEAK_VOTE_COST * shortfall
+def cut_traits(reader: Reader, cut: Cut) -> tuple[float, ...]:
+    """The more examples and intents, the more any part of a sentence gains from an intent of its own."""
+    is_bare, model = cut.first == cut.last, reader.model
+    size = math.log(1 + min(len(model.lessons) / _FEW_EXAMPLES, 40))
+    groups = math.log(min(len(model.inventory.group_names), 200))
+    return (
+        1.0,
+        is_bare,
+        cut.words > 0,
+        cut.words > 1 or cut.last - cut.first > 1,
+        size,
+        size * is_bare,
+        groups,
+    )
+
+
+def _dot(weights: list[float], traits: tuple[float, ...]) -> float:
+    return math.fsum(map(operator.mul, weights, traits))
+
+
+def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
+    return (passage.roles & _JOINING and _joined_cuts(passage)) or _bare_cuts(reader, passage, whole)
 
 
 def _joined_cuts(passage: Passage) -> list[Cut]:
@@ -94,9 +171,14 @@ def _joined_cuts(passage: Passage) -> list[Cut]:
     cuts: list[Cut] = []
     for first, last, roles in passage.cues:
         if roles & _JOINING:
-            cut = cuts.pop() if cuts and cuts[-1].last == first else Cut(first, first, _JOINED_CUT_COST)
+            cut = cuts.pop() if cuts and cuts[-1].last == first else Cut(first, first)
             cuts.append(
-                Cut(cut.first, last, cut.cost + _JOINER_COST, cut.retracts or bool(roles & Cue.RETRACTION))
+                Cut(
+                    cut.first,
+                    last,
+                    cut.words + passage.words[first].isalnum(),
+                    cut.retracts or bool(roles & Cue.RETRACTION),
+                )
             )
     return [cut for cut in cuts if cut.first > 0 and cut.last < len(passage.words)]
 
@@ -104,12 +186,7 @@ def _joined_cuts(passage: Passage) -> list[Cut]:
 def _bare_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
     """Without a joining phrase, one cut is looked for where a second intent has a vote too."""
     typical = reader.model.vote.typical
-    if (
-        not 4 <= len(passage.words) <= _MOST_SCANNED_WORDS
-        or sorted(whole.votes)[-2] < _SECOND_VOICE * typical
-    ):
+    if not 4 <= len(passage.words) <= _MOST_SCANNED_WORDS or whole.best.second_vote < _SECOND_VOICE * typical:
         return []
     at, weaker_vote = reader.bare_cut(passage)
-    growth = _BARE_CUT_GROWTH * math.log(1 + len(reader.model.lessons) / _FEW_EXAMPLES)
-    cut = Cut(at, at, _BARE_CUT_COST + growth)
-    return [cut] if weaker_vote >= _LEAST_VOTE_BESIDE_BARE_CUT * typical else []
+    return [Cut(at, at)] if weaker_vote >= _LEAST_VOTE_BESIDE_BARE_CUT * typical else []

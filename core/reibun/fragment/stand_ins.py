@@ -2,17 +2,18 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from reibun.fragment.hints import Hint
 from reibun.fragment.memory import ROW, Lessons
+from reibun.fragment.neighbours import Neighbours, as_one_word
 from reibun.fragment.syllabus import Syllabus
 from reibun.fragment.utterance import KIN, LONGEST_STAND_IN, MISHEARD
 from reibun.fragment.words import Vocabulary
 from reibun.phrases.tally import tally
-from reibun.spelling import Spellings, joined
+from reibun.spelling import Spellings
 from reibun.thesaurus import MAX_DISTANCE, Thesaurus, distance_at
 from reibun.tokens import Words
 
@@ -23,7 +24,6 @@ _NEAR_KIN = distance_at(2)
 _FARTHEST_KIN = 0.75 * MAX_DISTANCE
 _COST_PER_DISTANCE = 1.5
 _MISSPELLING_COST = 4.0
-_LONGEST_HALF = 40
 _MOST_CACHED = 5_000
 
 _StandIn = tuple[Words, float, int]
@@ -33,14 +33,11 @@ _StandIn = tuple[Words, float, int]
 class StandIns:
     def __init__(self, lessons: Lessons, syllabus: Syllabus, language: str, vocabulary: Vocabulary) -> None:
         """`lessons` have the syllabus's numbers for words."""
-        self._vocabulary, self._numbers = vocabulary, syllabus.word_numbers
-        numbers = lessons.passages[:, ROW]
-        counts = zip(syllabus.words, np.bincount(numbers).tolist(), strict=False)
+        self._vocabulary = vocabulary
+        counts = zip(syllabus.words, np.bincount(lessons.passages[:, ROW]).tolist(), strict=False)
         self._words = {word: count for word, count in counts if count}
         self._spellings = Spellings(language, self._words)
-        pairs = np.delete(numbers[:-1].astype(np.int64) << 32 | numbers[1:], lessons.passage_bounds[1:-1] - 1)
-        self._pairs, self._pair_counts = np.unique(pairs, return_counts=True)
-        self._pair_changes: Counter[Words] = Counter()
+        self._pairs = Neighbours(lessons, syllabus.words)
         self._thesaurus = Thesaurus()
         self._thesaurus_words: Counter[Words] = Counter()
         self._cache: dict[Words, list[_StandIn]] = {}
@@ -59,26 +56,26 @@ class StandIns:
                 self._spellings.remove(word)
             elif word not in self._spellings:
                 self._spellings.add(word)
-        for pair in itertools.chain.from_iterable(map(itertools.pairwise, texts)):
-            self._pair_changes[pair] += change
-            if not self._pair_changes[pair]:
-                del self._pair_changes[pair]
+        self._pairs.count(texts, change)
         for words in self._thesaurus_words_in(texts):
             tally(self._thesaurus_words, words, change)
 
-    def known_share(self, words: Words) -> float:
-        """The share of some words that the examples have."""
-        return sum(map(self._words.__contains__, words)) / len(words)
+    def knows_any(self, words: Words) -> bool:
+        return not self._words.keys().isdisjoint(words)
 
     def hints(self, words: Words) -> list[Hint]:
         """The cheapest come first for each range of tokens."""
+        known, has_thesaurus = self._words, self._thesaurus.word_count > 0
+        if not has_thesaurus and all(map(known.__contains__, words)):
+            return []
         found = []
-        for first, last in self._thesaurus.find(words) if self._thesaurus.word_count else ():
-            found += [(first, last, stand_in) for stand_in in self._of(words[first:last])]
+        for first, last in self._thesaurus.find(words) if has_thesaurus else ():
+            found += [(first, last, stand_in) for stand_in in self._of(words[first:last], self._kin_of)]
         for at, word in enumerate(words):
-            if word not in self._words:
-                if (word,) not in self._thesaurus:
-                    found += [(at, at + 1, stand_in) for stand_in in self._of((word,))]
+            if word not in known:
+                if not (has_thesaurus and (word,) in self._thesaurus):
+                    for stand_in in self._of((word,), self._spellings_of):
+                        found.append((at, at + 1, stand_in))
                 found += self._split_at(words, at)
         if not found:
             return []
@@ -89,12 +86,13 @@ class StandIns:
             for first, last, (other, cost, kind) in found
         ]
 
-    def _of(self, word: Words) -> list[_StandIn]:
-        if word not in self._cache:
+    def _of(self, word: Words, find: Callable[[Words], list[_StandIn]]) -> list[_StandIn]:
+        found = self._cache.get(word)
+        if found is None:
             if len(self._cache) > _MOST_CACHED:
                 self._cache = {}
-            self._cache[word] = self._kin_of(word) if word in self._thesaurus else self._spellings_of(word[0])
-        return self._cache[word]
+            found = self._cache[word] = find(word)
+        return found
 
     def _kin_of(self, word: Words) -> list[_StandIn]:
         is_new = self._thesaurus_words[word] <= 0
@@ -110,28 +108,9 @@ class StandIns:
             for distance, _, other in sorted(stored)[:_MOST_KIN]
         ]
 
-    def _spellings_of(self, word: str) -> list[_StandIn]:
-        others: list[Words] = [(other,) for other in self._spellings.corrections(word)[:2]]
-        others += self._pairs_written_as(word)[:1]
-        return [(other, _MISSPELLING_COST, MISHEARD) for other in others]
-
-    def _pairs_written_as(self, word: str) -> list[Words]:
-        """Neighbours in the examples that a recogniser may have written as one word."""
-        known = self._words
-        return sorted(
-            [
-                pair
-                for at in range(1, min(len(word), _LONGEST_HALF + 1))
-                if word[:at] in known
-                for tail in (word[at:], "'" + word[at:])
-                if tail in known and _as_one_word(pair := (word[:at], tail)) and self._times(*pair) > 0
-            ]
-        )
-
-    def _times(self, first: str, second: str) -> int:
-        key = self._numbers.get(first, -1) << 32 | self._numbers.get(second, -1)
-        in_base = self._pair_counts[slice(*self._pairs.searchsorted([key, key + 1]))]
-        return int(in_base.sum()) + self._pair_changes[first, second]
+    def _spellings_of(self, word: Words) -> list[_StandIn]:
+        others = [*zip(self._spellings.corrections(word[0])[:2]), *self._pairs.written_as(word[0])[:1]]
+        return [(other, _MISSPELLING_COST, MISHEARD) for other in others] if others else []
 
     def _thesaurus_words_in(self, texts: Iterable[Words]) -> Iterator[Words]:
         for words in texts if self._thesaurus.word_count else ():
@@ -140,13 +119,13 @@ class StandIns:
 
     def _split_at(self, words: Words, at: int) -> list[tuple[int, int, _StandIn]]:
         """Known words that a recogniser wrote as an unknown one and its neighbour."""
-        return [
-            (first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD))
-            for first in range(max(at - 1, 0), min(at + 1, len(words) - 1))
-            if (whole := _as_one_word(words[first : first + 2])) and whole in self._words
-        ]
-
-
-def _as_one_word(pair: Words) -> str | None:
-    """What two tokens are when written together: "newcastle" or "dont"."""
-    return pair[0] + pair[1][1:] if len(pair[1]) > 1 and pair[1][0] == "'" else joined(pair)
+        found: list[tuple[int, int, _StandIn]] = []
+        for first in (at - 1, at):
+            pair = words[first : first + 2]
+            if (
+                len(pair) == 2
+                and (pair[0] + pair[1]).replace("'", "") in self._words
+                and (whole := as_one_word(pair))
+            ):
+                found.append((first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD)))
+        return found

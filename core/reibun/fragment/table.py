@@ -8,7 +8,8 @@ import hashlib
 
 import numpy as np
 
-from reibun.jit import Longs, inline, leaf
+from reibun.jit import Longs, inline, kernel, leaf
+from reibun.machine import prefetch
 
 _TOTAL_BITS = 36
 ONE_DISTINCT = 1 << _TOTAL_BITS
@@ -59,6 +60,12 @@ def get(table: Longs, key: int) -> int:
 
 
 @inline
+def expect(table: Longs, key: int) -> None:
+    """Say that a key will soon be looked up, so that the waits for several overlap."""
+    prefetch(table, key & (len(table) - 2))
+
+
+@inline
 def add(table: Longs, key: int, change: int) -> int:
     """Add to a value, and return what it was."""
     row = _row_of(table, key)
@@ -67,6 +74,25 @@ def add(table: Longs, key: int, change: int) -> int:
         table[len(table) - 1, 0] += 1
     table[row, 1] += change
     return int(table[row, 1] - change)
+
+
+@kernel
+def new_set(most: int) -> Longs:
+    """An empty set with room for so many keys."""
+    size = 16
+    while 2 * size < 3 * most:
+        size *= 2
+    return np.zeros(size, np.int64)
+
+
+@inline
+def is_first_sight(seen: Longs, key: int) -> bool:
+    """Add a key to a set, and say whether it was new."""
+    slot = key & (len(seen) - 1)
+    while seen[slot] != 0 and seen[slot] != key:
+        slot = (slot + 1) & (len(seen) - 1)
+    is_new, seen[slot] = seen[slot] == 0, key
+    return bool(is_new)
 
 
 @inline
@@ -85,7 +111,7 @@ def tally(old: int, change: int) -> int:
     return change + ONE_DISTINCT * (int(old + change > 0) - int(old > 0))
 
 
-@leaf
+@inline
 def observe(table: Longs, context: int, symbol: int, change: int) -> int:
     """Count a symbol in a context, keep the context's sums, and return the count as it was."""
     old = add(table, mix(context, symbol), change)

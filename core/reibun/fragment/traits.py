@@ -8,67 +8,45 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reibun.fragment.counting import bag_key, run_key
+from reibun.fragment.counting import run_key
 from reibun.fragment.details import DETAILS, detail_chain, detail_mark
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
-from reibun.fragment.memory import (
-    CAPITAL,
-    CASE_BITS,
-    FAMILIES,
-    FIRST_LABEL,
-    LENGTHS,
-    PAIR,
-    POOL,
-    USES,
-    Memory,
-)
-from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED
+from reibun.fragment.logarithms import rough_log
+from reibun.fragment.memory import FIRST_LABEL, PAIR, POOL, USES, Memory
+from reibun.fragment.network import UNITS, activate
+from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.readings import Readings
-from reibun.fragment.table import distinct, get, mix
-from reibun.fragment.utterance import ASKED, FIRST, KIND, LAST, LISTING, Utterance, has_hint, word_at
-from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE, Records
+from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs
+from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import FIRST, KIND, LAST, LISTING, Utterance, word_at
+from reibun.fragment.words import Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
+# A reading's measures start with sums over its spans: of some signs, and of a hidden layer over all signs.
+_OF_SPANS = SUMMED_SIGNS + UNITS
 (
     COST,
-    KNOWN_PHRASE_COST,
-    NEW_PHRASE_COST,
-    NEW_PHRASES,
-    LENT_PHRASES,
-    STORED_PHRASES,
-    LISTED_PHRASES,
-    NEW_PHRASE_WORDS,
-    COMMON_FIRST_WORDS,
-    COMMON_LAST_WORDS,
-    CARRIER_FIRST_WORDS,
-    CARRIER_LAST_WORDS,
-    CARRIER_WORDS_INSIDE,
-    FAMILIAR_WORDS_INSIDE,
-    PUNCTUATION_AT_EDGES,
-    UNSEEN_WORDS_INSIDE,
-    RARE_WORDS_INSIDE,
-    NUMBERS_INSIDE,
-    UNSEEN_NEIGHBOURS,
     TOUCHING_SPANS,
     TOUCHING_NEW_SPANS,
     LABEL_ODDS,
     REPEAT_COST,
-    ASKED_LABELS,
     ANSWERED,
     INSERTIONS,
     SUBSTITUTIONS,
-    UNSEEN_LENGTHS,
-    CAPITALS_INSIDE,
-    LIKE_NAMES_INSIDE,
-    ALL_COMMON_PHRASES,
-    STORED_CARRIER_WORDS,
     MEASURES,
-) = range(33)
+) = range(_OF_SPANS, _OF_SPANS + 9)
 
 _CHOPPING = 8.0
 
 MARK = np.dtype(
-    [("first", np.int64), ("last", np.int64), ("label", np.int64), ("source", np.int64), ("cost", np.float64)]
+    [
+        ("first", np.int64),
+        ("last", np.int64),
+        ("label", np.int64),
+        ("source", np.int64),
+        ("cost", np.float64),
+        ("entry", np.float64),
+    ]
 )
 
 
@@ -81,39 +59,59 @@ class Traits(NamedTuple):
     """(reading, measure)"""
     details: Ints
     """A row of hashes for each mark and then for each reading. A zero ends a row early."""
+    signs: Floats
+    """(mark, sign)"""
 
 
 @kernel
 def traits_of(
-    memory: Memory, utterance: Utterance, lattice: Lattice, readings: Readings, group: int
+    memory: Memory, utterance: Utterance, lattice: Lattice, readings: Readings, group: int, span_layer: Floats
 ) -> Traits:
     count = len(readings.costs)
-    marks = np.empty(count * len(utterance.tokens), MARK)
-    chains, lengths = np.empty((count, len(utterance.tokens)), np.int32), np.zeros(count, np.int32)
-    measures = np.zeros((count, MEASURES), np.float32)
-    size = 0
+    marks, size = np.empty(count * len(utterance.tokens) + 1, MARK), 0
+    chains, measures = (
+        np.empty((count, len(utterance.tokens) + 1), np.int32),
+        np.zeros((count, MEASURES), np.float32),
+    )
     for reading in range(count):
         measures[reading, COST] = readings.costs[reading] - readings.costs[0]
-        size, lengths[reading] = _walk(
-            lattice, readings, reading, marks, size, chains[reading], measures[reading]
-        )
+        size = _walk(lattice, readings, reading, marks, size, chains[reading], measures[reading])
     holds, details = np.zeros((count, size), np.bool_), np.zeros((size + count, DETAILS), np.int32)
-    of_marks = np.zeros((size, MEASURES), np.float32)
-    for mark in range(size):
-        _measure_mark(memory, utterance, marks[mark], of_marks[mark])
-        detail_mark(memory, utterance, marks[mark], group, details[mark])
-    for reading in range(count):
-        chain = chains[reading, : lengths[reading]]
-        for mark in chain:
-            holds[reading, mark] = True
-            for measure in range(MEASURES):
-                measures[reading, measure] += of_marks[mark, measure]
-        _measure_chain(memory, utterance, marks, chain, group, measures[reading])
-        detail_chain(marks, chain, details[size + reading])
-    return Traits(marks[:size].copy(), holds, measures, details)
+    traits = Traits(marks[:size], holds, measures, details, np.zeros((size, SIGNS), np.float32))
+    of_marks = np.empty((size, _OF_SPANS), np.float32)
+    _describe_marks(memory, utterance, group, span_layer, traits, of_marks)
+    _describe_readings(memory, utterance, group, chains, traits, of_marks)
+    return traits
 
 
 @leaf
+def _describe_marks(
+    memory: Memory, utterance: Utterance, group: int, span_layer: Floats, traits: Traits, of_marks: Floats
+) -> None:
+    for mark in range(len(traits.marks)):
+        signs, measures = traits.signs[mark], of_marks[mark]
+        fill_signs(memory, utterance, traits.marks[mark], signs)
+        for sign in range(SUMMED_SIGNS):
+            measures[sign] = signs[sign]
+        activate(span_layer, signs, measures[SUMMED_SIGNS:])
+        detail_mark(memory, utterance, traits.marks[mark], group, traits.details[mark])
+
+
+@leaf
+def _describe_readings(
+    memory: Memory, utterance: Utterance, group: int, chains: Ints, traits: Traits, of_marks: Floats
+) -> None:
+    for reading in range(len(chains)):
+        chain, measures = chains[reading][1 : 1 + chains[reading, 0]], traits.measures[reading]
+        for mark in chain:
+            traits.holds[reading, mark], added = True, of_marks[mark]
+            for measure in range(_OF_SPANS):
+                measures[measure] += added[measure]
+        _measure_chain(memory, utterance, traits.marks, chain, group, measures)
+        detail_chain(traits.marks, chain, traits.details[len(traits.marks) + reading])
+
+
+@inline
 def _walk(
     lattice: Lattice,
     readings: Readings,
@@ -122,9 +120,9 @@ def _walk(
     size: int,
     chain: Ints,
     measures: Floats,
-) -> tuple[int, int]:
-    """List a reading's marks in `chain`, adding those that are new to `marks`. Return both sizes."""
-    link, length = readings.links[readings.heads[reading]], 0
+) -> int:
+    """List a reading's marks in `chain`, after their number. Add new ones to `marks`; return its size."""
+    link, length = readings.links[readings.heads[reading]], 1
     while link["next"] >= 0:
         arc, first = lattice.arcs[link["arc"]], link["node"] // WIDTH
         link = readings.links[link["next"]]
@@ -134,9 +132,11 @@ def _walk(
             mark = marks[size]
             mark["first"], mark["last"], mark["label"] = first, link["node"] // WIDTH, arc["what"]
             mark["source"], mark["cost"] = arc["source"], arc["phrase_cost"]
+            mark["entry"] = arc["cost"] - arc["phrase_cost"]
             chain[length] = index_of_mark(marks[: size + 1], first, mark["last"], mark["label"])
             size, length = size + (chain[length] == size), length + 1
-    return size, length
+    chain[0] = length - 1
+    return size
 
 
 @inline
@@ -147,64 +147,7 @@ def index_of_mark(marks: Records, first: int, last: int, label: int) -> int:
     return -1
 
 
-@leaf
-def _measure_mark(memory: Memory, utterance: Utterance, mark: Any, measures: Floats) -> None:
-    tokens, first, last, source = utterance.tokens, mark["first"], mark["last"], mark["source"]
-    measures[NEW_PHRASE_COST if source == NEW else KNOWN_PHRASE_COST] = 0.2 * mark["cost"]
-    measures[NEW_PHRASES], measures[LENT_PHRASES] = source == NEW, source == LENT
-    measures[STORED_PHRASES], measures[LISTED_PHRASES] = source >= STORED, source == ON_LIST
-    measures[ASKED_LABELS] = has_hint(utterance.hints, ASKED, mark["label"])
-    for beside in (first - 1, last):
-        measures[UNSEEN_NEIGHBOURS] += 0 <= beside < len(tokens) and tokens[beside]["carried"] == 0
-    if source == NEW:
-        _measure_wording(memory, utterance, mark, measures)
-    elif source >= STORED:
-        measures[STORED_CARRIER_WORDS] = _use_as_carrier(utterance, first, last)
-
-
 @inline
-def _use_as_carrier(utterance: Utterance, first: int, last: int) -> float:
-    least = np.inf
-    for token in utterance.tokens[first:last]:
-        least = min(least, token["carried"])
-    return float(0.5 * np.log(1 + least))
-
-
-@leaf
-def _measure_wording(memory: Memory, utterance: Utterance, mark: Any, measures: Floats) -> None:
-    """Of a new phrase."""
-    tokens, first, last = utterance.tokens, mark["first"], mark["last"]
-    kind = memory.types[memory.labels[mark["label"]]["type"]]
-    if not kind["lengths"][min(last - first, LENGTHS) - 1]:
-        measures[UNSEEN_LENGTHS] = 0.5 * np.log(1 + distinct(kind["phrases"]))
-    measures[ALL_COMMON_PHRASES] = 1
-    for at in range(first, last):
-        word, carried = word_at(utterance, at), tokens[at]["carried"]
-        familiar = (
-            get(memory.counts, bag_key(memory.labels[mark["label"]]["type"], FAMILIES, word["family"])) > 0
-        )
-        common, is_carrier = not familiar and word["band"] >= COMMON, not familiar and carried > 0
-        measures[NEW_PHRASE_WORDS] += 0.5
-        measures[ALL_COMMON_PHRASES] *= word["band"] >= COMMON and word["family_share"] == 1
-        measures[CAPITALS_INSIDE] += tokens[at]["flags"] & CASE_BITS == CAPITAL
-        measures[LIKE_NAMES_INSIDE] += not familiar and word["band"] % 2
-        measures[FAMILIAR_WORDS_INSIDE] += familiar
-        measures[CARRIER_WORDS_INSIDE] += is_carrier
-        measures[UNSEEN_WORDS_INSIDE] += not familiar and not carried
-        measures[RARE_WORDS_INSIDE] += not familiar and (word["band"] < RARE or word["band"] % 2)
-        measures[NUMBERS_INSIDE] += not familiar and (
-            DIGITS <= word["shape"] < LETTER or word["shape"] >= CLASSED
-        )
-        if at == first:
-            measures[COMMON_FIRST_WORDS], measures[CARRIER_FIRST_WORDS] = common, is_carrier
-        if at == last - 1:
-            measures[COMMON_LAST_WORDS], measures[CARRIER_LAST_WORDS] = common, is_carrier
-        measures[PUNCTUATION_AT_EDGES] += (
-            at in (first, last - 1) and word["shape"] == PUNCTUATION and not familiar
-        )
-
-
-@leaf
 def _measure_chain(
     memory: Memory, utterance: Utterance, marks: Records, chain: Ints, group: int, measures: Floats
 ) -> None:
@@ -225,17 +168,18 @@ def _measure_chain(
         if repeats:
             key = run_key(USES, POOL, symbol)
             twice, once = get(memory.counts, mix(key, 1)), get(memory.counts, mix(key, 0))
-            measures[REPEAT_COST] -= 0.5 * np.log((twice + 0.2) / (once + 1))
+            measures[REPEAT_COST] -= 0.5 * rough_log((twice + 0.2) / (once + 1))
         else:
             having = get(memory.counts, mix(run_key(USES, group, symbol), 0))
-            measures[LABEL_ODDS] += 0.5 * np.log((having + 0.3) / (examples - having + 0.7))
+            measures[LABEL_ODDS] += 0.5 * rough_log((having + 0.3) / (examples - having + 0.7))
 
 
 @inline
 def _is_chopped(memory: Memory, utterance: Utterance, previous: Any, mark: Any) -> bool:
     """Whether two touching spans look like halves of one, as "three" and "hundred" do, unlike any example."""
-    symbol = FIRST_LABEL + mark["label"]
-    if previous["label"] != mark["label"] or get(memory.counts, mix(run_key(PAIR, POOL, symbol), symbol)):
+    one, other = previous["label"], mark["label"]
+    in_a_row = get(memory.counts, mix(run_key(PAIR, POOL, FIRST_LABEL + one), FIRST_LABEL + other))
+    if in_a_row or memory.labels[one]["type"] != memory.labels[other]["type"]:
         return False
     left, right = word_at(utterance, mark["first"] - 1), word_at(utterance, mark["first"])
     are_values = left["family_share"] < 1 and right["family_share"] < 1

@@ -5,10 +5,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reibun.fragment.counting import bag_key
-from reibun.fragment.likeness import CARRIER_BAG, Anchors, compare
-from reibun.fragment.memory import ALL_WORDS, CARRIER, FLAGS, NO_PHRASE, ROW, Memory
-from reibun.fragment.table import distinct, get
-from reibun.fragment.words import CLASSED, DIGITS, LETTER, Records, WordArrays
+from reibun.fragment.likeness import CARRIER_BAG, Anchors, compare, make_room_to_compare
+from reibun.fragment.logarithms import cost_of
+from reibun.fragment.memory import (
+    ALL_WORDS,
+    CARRIER,
+    FLAGS,
+    HOLDING_TYPES,
+    NO_PHRASE,
+    ROW,
+    Memory,
+)
+from reibun.fragment.table import distinct, get, mix, total
+from reibun.fragment.words import CLASSED, DIGITS, LETTER, PUNCTUATION, Records, WordArrays
 from reibun.jit import Floats, Ints, inline, kernel, leaf
 
 # The columns of a hint, and its kinds.
@@ -35,6 +44,8 @@ TOKEN = np.dtype(
         ("background", np.float64),
         ("carried", np.int64),  # how often the examples have the word outside phrases
         ("as_carrier", np.float64),  # its probability as a new word outside phrases
+        ("insertion", np.float64),  # the cost of passing over it
+        ("types", np.int64),  # the set of those whose phrases have its family
         ("kin", np.int64),  # the family of the likeliest word that it stands for
         ("kin_share", np.float64),
     ]
@@ -53,23 +64,72 @@ class Utterance(NamedTuple):
 def hear(
     memory: Memory, words: WordArrays, anchors: Anchors, passage: Ints, hints: Ints, question: int
 ) -> Utterance:
-    tokens = np.zeros(len(passage), TOKEN)
-    wants_name = False
-    for hint in hints:
-        wants_name |= hint[KIND] == ASKED and _is_name(memory, hint[VALUE])
+    make_room_to_compare(words, len(passage))
+    for row in passage[:, ROW]:
+        if not words.facts[row]["slot"]:
+            compare(words, anchors, row)
+    utterance = Utterance(np.zeros(len(passage), TOKEN), hints, question, words.facts, words.likeness)
+    _describe_tokens(memory, utterance, passage)
+    _note_hints(memory, utterance)
+    return utterance
+
+
+@leaf
+def _describe_tokens(memory: Memory, utterance: Utterance, passage: Ints) -> None:
+    prices = memory.prices
     for at in range(len(passage)):
-        token, word = tokens[at], words.facts[passage[at, ROW]]
-        if not word["compared"]:
-            compare(words, anchors, passage[at, ROW])
+        token, word = utterance.tokens[at], utterance.facts[passage[at, ROW]]
         token["row"], token["flags"], token["symbol"] = passage[at, ROW], passage[at, FLAGS], word["symbol"]
-        token["background"] = memory.prices["new_word_scale"] * word["background"]
+        token["background"] = prices["new_word_scale"] * word["background"]
         token["carried"] = get(memory.counts, bag_key(CARRIER, ALL_WORDS, word["symbol"]))
-        odds = memory.prices["flat_share"] + words.likeness[token["row"], CARRIER_BAG]
+        token["types"] = get(memory.counts, mix(HOLDING_TYPES, word["family"]))
+        odds = prices["flat_share"] + utterance.likeness[word["slot"], CARRIER_BAG]
         token["as_carrier"] = token["background"] * odds * form_odds(memory, CARRIER, word)
+        token["insertion"] = _insertion_cost(memory, token, word)
+
+
+@inline
+def _insertion_cost(memory: Memory, token: Any, word: Any) -> float:
+    """The penalty, and the surprise of the word. Punctuation is mostly a matter of who wrote speech down."""
+    if word["shape"] == PUNCTUATION and word["length"] == 1:
+        return float(0.7 * memory.prices["insertion"])
+    share = 0.3 * token["carried"] / (total(memory.types[CARRIER]["bags"][ALL_WORDS]) + 1)
+    return float(memory.prices["insertion"] + cost_of(token["background"] + share))
+
+
+@leaf
+def _note_hints(memory: Memory, utterance: Utterance) -> None:
+    wants_name = False
+    for hint in utterance.hints:
+        wants_name |= hint[KIND] == ASKED and _is_name(memory, hint[VALUE])
+        if stands_in(hint):
+            _note_kin(utterance, hint)
+        for token in utterance.tokens[hint[FIRST] : hint[LAST] if hint[KIND] == NEGATOR else 0]:
+            token["insertion"] += memory.prices["negator"]
+    for token in utterance.tokens:
         if wants_name and not token["flags"] & NO_PHRASE:
             token["as_carrier"] *= memory.prices["new_beside_answer"]
-    _note_kin(tokens, hints, words.facts)
-    return Utterance(tokens, hints, question, words.facts, words.likeness)
+
+
+@kernel
+def as_meant(passage: Ints, hints: Ints) -> Ints:
+    """The passage with each misheard word replaced by the likeliest word that it stands for."""
+    if not len(hints):
+        return passage
+    meant, size, at = np.zeros((len(passage) + len(hints) * hints.shape[1], 2), np.int32), 0, 0
+    while at < len(passage):
+        meant[size, 0], meant[size, 1] = passage[at, 0], passage[at, 1]
+        size, at = size + 1, at + 1
+        for hint in hints:
+            if hint[KIND] == MISHEARD and hint[FIRST] == at - 1:
+                for offset in range(hint[VALUE]):
+                    meant[size - 1 + offset, 0], meant[size - 1 + offset, 1] = (
+                        hint[STAND_IN + offset],
+                        passage[at - 1, 1],
+                    )
+                size, at = size - 1 + hint[VALUE], hint[LAST]
+                break
+    return meant[:size]
 
 
 @inline
@@ -82,13 +142,12 @@ def _is_name(memory: Memory, label: int) -> bool:
 
 @inline
 def form_odds(memory: Memory, type_index: int, word: Records) -> float:
-    """How much likelier a word's shape and band are in a type than in the language at large."""
+    """How much likelier a word's shape and band are in a type than at large. They overlap, hence the root."""
     kind, prices = memory.types[type_index], memory.prices
     seen = distinct(kind["bags"][ALL_WORDS])
     shape = (kind["shapes"][word["shape"]] / memory.shapes[word["shape"]] + 1.5) / (seen + 1.5)
     band = (kind["bands"][word["band"]] / memory.bands[word["band"]] + 3.0) / (seen + 3.0)
-    odds = shape ** prices["shape_power"] * band ** prices["band_power"]
-    return float(odds * prices["unknown_odds"])
+    return float(np.sqrt(shape * band) * prices["unknown_odds"])
 
 
 @inline
@@ -109,12 +168,10 @@ def has_hint(hints: Ints, kind: int, value: int) -> bool:
     return found
 
 
-@leaf
-def _note_kin(tokens: Records, hints: Ints, facts: Records) -> None:
-    for hint in hints:
-        if stands_in(hint):
-            share = np.exp(-hint[COST] / 100 / (hint[LAST] - hint[FIRST]))
-            for at in range(hint[FIRST], hint[LAST]):
-                if share > tokens[at]["kin_share"]:
-                    row = hint[STAND_IN + min(at - hint[FIRST], hint[VALUE] - 1)]
-                    tokens[at]["kin"], tokens[at]["kin_share"] = facts[row]["family"], share
+@inline
+def _note_kin(utterance: Utterance, hint: Ints) -> None:
+    share = np.exp(-hint[COST] / 100 / (hint[LAST] - hint[FIRST]))
+    for at in range(hint[FIRST], hint[LAST]):
+        token, row = utterance.tokens[at], hint[STAND_IN + min(at - hint[FIRST], hint[VALUE] - 1)]
+        if share > token["kin_share"]:
+            token["kin"], token["kin_share"] = utterance.facts[row]["family"], share

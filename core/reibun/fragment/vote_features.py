@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reibun.fragment.memory import FLAGS, MUTED, NEGATED, ROW, START
-from reibun.fragment.table import add, get, mix
+from reibun.fragment.table import add, expect, get, is_first_sight, mix, new_set
 from reibun.fragment.words import PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
 from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
 
@@ -66,7 +66,7 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
             size = _note(found, size, mix(mix(before, previous), word["symbol"]), _LETTERS, strength)
         size = _note_letters(found, size, word, strength * single)
         before, previous = previous, word["symbol"]
-    return found[: _drop_repeats(found[:size], np.zeros((2 << int(np.log2(size + 1) + 1)) + 1, np.int64))]
+    return found[: _drop_repeats(found[:size], new_set(2 * size))]
 
 
 @inline
@@ -75,7 +75,7 @@ def _note(found: Records, size: int, key: int, block: int, strength: float) -> i
     return size + 1
 
 
-@leaf
+@inline
 def _note_letters(found: Records, size: int, word: Any, strength: float) -> int:
     """Runs of two to four letters, with a zero for each edge of the word."""
     length = word["length"]
@@ -92,15 +92,10 @@ def _note_letters(found: Records, size: int, word: Any, strength: float) -> int:
 
 @leaf
 def _drop_repeats(found: Records, seen: Longs) -> int:
-    size, mask = 0, len(seen) - 2
+    size = 0
     for at in range(len(found)):
-        key = found[at]["key"]
-        slot = key & mask
-        while seen[slot] != 0 and seen[slot] != key:
-            slot = (slot + 1) & mask
-        if seen[slot] == 0:
-            seen[slot], found[size] = key, found[at]
-            size += 1
+        found[size] = found[at]
+        size += is_first_sight(seen, found[at]["key"])
     return size
 
 
@@ -151,22 +146,25 @@ def encode(dictionary: Dictionary, words: WordArrays, passages: Passages, meanin
 def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats) -> int:
     """Weigh features by rarity. Unknown ones count towards each block's length, and so weaken every vote."""
     word_squares = letter_squares = 1e-9
+    for feature in found:
+        expect(dictionary.indexes, feature["key"])
     for at in range(len(found)):
         indexes[at] = get(dictionary.indexes, found[at]["key"])
+    for at in range(len(found)):
         values[at] = found[at]["strength"] * dictionary.rarities[indexes[at]]
-        if found[at]["block"] == _WORDS:
-            word_squares += values[at] ** 2
-        elif found[at]["block"] == _LETTERS:
-            letter_squares += values[at] ** 2
-        else:
+        word_squares += values[at] ** 2 * (found[at]["block"] == _WORDS)
+        letter_squares += values[at] ** 2 * (found[at]["block"] == _LETTERS)
+        if found[at]["block"] == _QUESTION:
             values[at] = found[at]["strength"]
-    lengths = np.sqrt(word_squares), np.sqrt(letter_squares), 1.0
+    scales = (
+        _BLOCK_LENGTHS[0] / np.sqrt(word_squares),
+        _BLOCK_LENGTHS[1] / np.sqrt(letter_squares),
+        _BLOCK_LENGTHS[2],
+    )
     size = 0
     for at in range(len(found)):
-        if indexes[at]:
-            block = found[at]["block"]
-            indexes[size], values[size] = indexes[at], values[at] * _BLOCK_LENGTHS[block] / lengths[block]
-            size += 1
+        indexes[size], values[size] = indexes[at], values[at] * scales[found[at]["block"]]
+        size += indexes[at] != 0
     return size
 
 

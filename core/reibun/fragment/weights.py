@@ -5,13 +5,23 @@ from importlib.resources import files
 
 import numpy as np
 
+from reibun.fragment.network import Network
+
 _WEIGHTS = json.loads(files("reibun.fragment").joinpath("weights.json").read_bytes())
 
-MEASURE_WEIGHTS = np.array(_WEIGHTS["measures"], float)
+SPAN_LAYER = np.array(_WEIGHTS["span_layer"], np.float32)
+"""The hidden layer over a span's signs, whose units are among a reading's measures."""
+
+MEASURE_WEIGHTS = np.array(_WEIGHTS["measures"], np.float32)
 """In the order of the measures in `traits`."""
 
-HIDDEN_WEIGHTS, OUTPUT_WEIGHTS = np.array(_WEIGHTS["hidden"], float), np.array(_WEIGHTS["output"], float)
-"""A network from `confidence.evidence` to the odds of a right intent, a wrong one and off-topic input.
+CALIBRATION = np.array(_WEIGHTS["calibration"])
+"""The usual weights of the factors in `calibration`."""
 
-The evidence starts with a constant. The last row of the output weights is their bias.
-"""
+JUDGE = Network(np.array(_WEIGHTS["judge_layer"], np.float32), np.array(_WEIGHTS["judge_output"], np.float32))
+"""From an intent's evidence to the odds of a right intent, a wrong one and off-topic input."""
+
+WHOLE_WEIGHTS: list[float] = _WEIGHTS["whole"]
+PART_WEIGHTS: list[float] = _WEIGHTS["part"]
+CUT_WEIGHTS: list[float] = _WEIGHTS["cut"]
+"""The costs of the traits in `splitting`."""

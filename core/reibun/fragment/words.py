@@ -1,14 +1,16 @@
 """A row of facts for each word that the examples or recent requests hold."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reibun.fragment.table import symbol_of
-from reibun.jit import Bytes, Floats
-from reibun.lexicon import lexicon_for
+from reibun.fragment.table import mix, symbol_of
+from reibun.jit import Bytes, Floats, Ints, inline, kernel
+from reibun.lexicon import embed_word, lexicon_for
+from reibun.limits import MAX_TEXT_LENGTH
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import is_unspaced
 from reibun.values.classes import NUMBER, WORD_CLASSES, word_class
@@ -17,7 +19,7 @@ Records = NDArray[Any]
 
 NEAR_WORDS = 3
 SPELLED_LETTERS = 20
-VECTOR_SCALE = 400.0
+_VECTOR_SCALE = 400.0
 """What a unit vector is multiplied by to be stored in bytes."""
 
 PUNCTUATION, DIGITS, DECIMAL, LETTER, SHORT, LONG, HIRAGANA, KATAKANA, CHARACTER = 0, 1, *range(6, 13)
@@ -34,7 +36,8 @@ _FAMILY_SHARES[DIGITS:LETTER], _FAMILY_SHARES[CLASSED:] = (1 / 30, 1 / 100, 1e-3
 _FAMILY_SYMBOLS = np.array([symbol_of(f"\0shape {shape}") for shape in range(SHAPES)])
 _FAMILY_SYMBOLS[[DIGITS + 1, CLASSED + NUMBER - 1]] = _FAMILY_SYMBOLS[DIGITS]
 
-_MOST_CACHED_WORDS = 20_000
+_MOST_CACHED_WORDS = 5_000
+_MOST_LIKENESSES = 1 << 24
 
 WORD = np.dtype(
     [
@@ -50,7 +53,7 @@ WORD = np.dtype(
         ("length", np.int16),
         ("unspaced", np.bool_),
         ("in_thesaurus", np.bool_),
-        ("compared", np.bool_),  # whether `near` and the word's likeness are filled in
+        ("slot", np.int32),  # its row of likeness, or 0 until that and `near` are filled in
         ("near", np.int32, NEAR_WORDS),
         ("near_odds", np.float32, NEAR_WORDS),
         ("letters", np.uint32, SPELLED_LETTERS),
@@ -63,7 +66,9 @@ class WordArrays(NamedTuple):
     facts: Records
     vectors: Bytes
     likeness: Floats
-    """(word, bag): how much likelier than others the word is as a new member of a bag of words."""
+    """(slot, bag): how much likelier than others a word is as a new member of a bag of words."""
+    compared: Ints
+    """The number of slots in use, and then the word that each is for."""
 
 
 class Vocabulary:
@@ -75,28 +80,31 @@ class Vocabulary:
         self.rows: dict[str, int] = {}
         self.words: list[str] = []
         self._thesaurus = Thesaurus()
-        size = len(lexicon_for(language).vector("a"))
+        vectors = np.zeros((0, len(lexicon_for(language).centre)), np.int8)
         self.arrays = WordArrays(
-            np.zeros(0, WORD), np.zeros((0, size), np.int8), np.zeros((0, 1), np.float32)
+            np.zeros(0, WORD), vectors, np.zeros((1, 1), np.float32), np.zeros(1, np.int32)
         )
+
+    def __getstate__(self) -> tuple[dict[str, Any], Floats]:
+        """Most of the room for likenesses is empty."""
+        in_use = self.arrays.likeness[: self.arrays.compared[0] + 1]
+        return vars(self) | {"arrays": self.arrays._replace(likeness=in_use[:0])}, in_use
+
+    def __setstate__(self, state: tuple[dict[str, Any], Floats]) -> None:
+        vars(self).update(state[0])
+        self.arrays = self.arrays._replace(likeness=grown(state[1], len(self.arrays.compared)))
 
     def learn(self, words: Iterable[str]) -> None:
         """Give a row to each word that has none."""
-        new = [word for word in dict.fromkeys(words) if word not in self.rows]
-        if not new:
-            return
-        first, last = len(self.words), len(self.words) + len(new)
-        if last > len(self.arrays.facts):
-            self.arrays = WordArrays(*(grown(array, last + last // 4 + 64) for array in self.arrays))
-        self.arrays.facts[first:last], self.arrays.vectors[first:last] = describe(new, self._language)
-        self.arrays.facts["in_thesaurus"][first:last] = [(word,) in self._thesaurus for word in new]
-        self.rows.update(zip(new, range(first, last), strict=True))
-        self.words += new
+        for word in filterfalse(self.rows.__contains__, words):
+            self._add(word)
 
     def keep(self, bags: int) -> None:
-        """Make the words so far permanent, with room for their likeness to so many bags."""
+        """Make the words so far permanent, and set aside room for likenesses to so many bags."""
         self._kept = len(self.words)
-        self.arrays = self.arrays._replace(likeness=np.zeros((len(self.arrays.facts), bags), np.float32))
+        slots = MAX_TEXT_LENGTH + min(self._kept, _MOST_LIKENESSES // bags) + 1
+        likeness, compared = np.zeros((slots, bags), np.float32), np.zeros(slots, np.int32)
+        self.arrays = self.arrays._replace(likeness=likeness, compared=compared)
 
     def trim(self) -> None:
         """Forget the cached words if there are too many. No row number may be held across this call."""
@@ -109,6 +117,26 @@ class Vocabulary:
         self._thesaurus = thesaurus
         self.arrays.facts["in_thesaurus"][: len(self.words)] = [(word,) in thesaurus for word in self.words]
 
+    def _add(self, word: str) -> None:
+        row, lexicon = len(self.words), lexicon_for(self._language)
+        if row == len(self.arrays.facts):
+            facts, vectors = (grown(array, row + row // 4 + 64) for array in self.arrays[:2])
+            self.arrays = self.arrays._replace(facts=facts, vectors=vectors)
+        small, capital = lexicon.pieces.of(word)
+        _describe(
+            self.arrays.facts,
+            self.arrays.vectors,
+            row,
+            (symbol_of(word), _shape(word, self._language), _frequency(word, lexicon.frequency(word))),
+            (is_unspaced(word), (word,) in self._thesaurus),
+            np.array([*small, *capital, *map(ord, word)], np.int32),
+            (len(small), len(small) + len(capital)),
+            lexicon.pieces.table,
+            lexicon.centre,
+        )
+        self.rows[word] = row
+        self.words.append(word)
+
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
     """A copy with zeros after it."""
@@ -117,26 +145,42 @@ def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
     return larger
 
 
-def describe(words: list[str], language: str) -> tuple[Records, Bytes]:
-    """The facts about words that don't depend on any example, and their vectors."""
-    lexicon = lexicon_for(language)
-    embedding = lexicon.embed(words)
-    shapes = np.array([_shape(word, language) for word in words])
-    frequencies = np.array([_frequency(word, lexicon.frequency(word)) for word in words])
-    facts = np.zeros(len(words), WORD)
-    facts["symbol"] = [symbol_of(word) for word in words]
-    facts["family"] = np.where(_FAMILY_SHARES[shapes] < 1, _FAMILY_SYMBOLS[shapes], facts["symbol"])
-    facts["family_share"] = _FAMILY_SHARES[shapes]
-    facts["suffix"] = [symbol_of(word[-3:]) for word in words]
-    facts["background"] = frequencies**0.75
-    facts["weight"] = embedding.weights
-    facts["telling"] = np.minimum(-np.log(frequencies) / 9, 1) ** 4
-    facts["shape"] = shapes
-    facts["band"] = 2 * np.searchsorted(_BAND_EDGES, frequencies) + (embedding.name_likeness > 0)
-    facts["length"] = [min(len(word), SPELLED_LETTERS) for word in words]
-    facts["unspaced"] = [is_unspaced(word) for word in words]
-    facts["letters"] = np.array(words, f"U{SPELLED_LETTERS}").view(np.uint32).reshape(len(words), -1)
-    return facts, np.clip(np.rint(embedding.vectors * VECTOR_SCALE), -127, 127).astype(np.int8)
+@kernel
+def _describe(
+    facts: Records,
+    vectors: Bytes,
+    row: int,
+    kind: tuple[int, int, float],
+    flags: tuple[bool, bool],
+    spelling: Ints,
+    ends: tuple[int, int],
+    table: Floats,
+    centre: Floats,
+) -> None:
+    """Fill in a row. `spelling` holds the word's pieces without and with a capital, and then its letters."""
+    word, vector = facts[row], np.empty(len(centre), np.float32)
+    small, capital = spelling[: ends[0]], spelling[ends[0] : ends[1]]
+    word["weight"], name_likeness = embed_word(table, centre, small, capital, vector)
+    for axis in range(len(vector)):
+        vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(_VECTOR_SCALE)), -127), 127)
+    symbol, shape, frequency = kind
+    word["symbol"], word["shape"], word["family_share"] = symbol, shape, _FAMILY_SHARES[shape]
+    word["family"] = _FAMILY_SYMBOLS[shape] if _FAMILY_SHARES[shape] < 1 else symbol
+    word["background"], word["telling"] = frequency**0.75, min(-np.log(frequency) / 9, 1.0) ** 4
+    word["band"], word["slot"] = name_likeness > 0, 0
+    for edge in _BAND_EDGES:
+        word["band"] += 2 * (frequency > edge)
+    word["unspaced"], word["in_thesaurus"] = flags
+    _spell(word, spelling[ends[1] :])
+
+
+@inline
+def _spell(word: Any, letters: Ints) -> None:
+    word["length"], word["suffix"] = min(len(letters), SPELLED_LETTERS), 0
+    for at in range(SPELLED_LETTERS):
+        word["letters"][at] = letters[at] if at < len(letters) else 0
+    for letter in letters[max(len(letters) - 3, 0) :]:
+        word["suffix"] = mix(word["suffix"], letter)
 
 
 def _shape(word: str, language: str) -> int:

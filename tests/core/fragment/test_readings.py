@@ -13,29 +13,28 @@ from reibun.fragment.lattice import (
     new_lattice,
     offer,
 )
-from reibun.fragment.readings import _MARGIN, MOST_READINGS, best_readings
+from reibun.fragment.readings import MOST_READINGS, best_readings
 
 WORD = -1
+MARGIN = 16.0
 costs = st.integers(0, 40).map(lambda quarters: quarters / 4)
 
 
 def lattice_of(count, moves):
     """`moves` maps (first, last, a label or WORD) to a cost. A state is the last thing emitted."""
-    lattice = new_lattice(count, 1000.0)
-    start = lattice.nodes[0]
-    start["cost"], start["arcs"], start["best"], lattice.node_counts[0] = 0.0, -1, -1, 1
+    lattice = new_lattice(count, 1000.0, 0, 0)
     for (first, last, label), cost in sorted(
         {**moves, (count, count + 1, WORD): 0.0}.items(), key=lambda m: m[0][1]
     ):
         close_position(lattice, first)
         kind = FINISH if last > count else MATCH if label == WORD else PHRASE
-        for origin in range(first * WIDTH, first * WIDTH + lattice.node_counts[first]):
+        for origin in range(first * WIDTH, first * WIDTH + lattice.positions[first]["nodes"]):
             offer(lattice, origin, last, 0, label, 0, Move(kind, cost, label, 0, 0.0, False))
     return lattice
 
 
 def readings_of(lattice):
-    readings, found = best_readings(lattice), []
+    readings, found = best_readings(lattice, MARGIN), []
     for cost, head in zip(readings.costs, readings.heads, strict=True):
         link, spans = readings.links[head], []
         while link["next"] >= 0:
@@ -76,7 +75,7 @@ def test_the_best_readings_are_the_cheapest_of_all_segmentations(count, data):
     moves = {(at, at + 1, WORD): data.draw(costs) for at in range(count)}
     moves |= data.draw(st.dictionaries(st.sampled_from(phrases), costs))
     every = dict(every_reading(count, moves))
-    wanted = sorted(cost for cost in every.values() if cost < min(every.values()) + _MARGIN)[:MOST_READINGS]
+    wanted = sorted(cost for cost in every.values() if cost < min(every.values()) + MARGIN)[:MOST_READINGS]
     found = readings_of(lattice_of(count, moves))
     assert [cost for _, cost in found] == pytest.approx(wanted, abs=1e-6)
     assert [every[spans] for spans in dict(found)] == pytest.approx(wanted, abs=1e-6)

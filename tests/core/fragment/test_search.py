@@ -1,5 +1,6 @@
 """The search against tables worked by hand, and against trying every path with counts in plain Counters."""
 
+import itertools
 import math
 from collections import Counter, defaultdict
 
@@ -8,16 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reibun.fragment.findings import Finding, PathStep
 from reibun.fragment.hints import as_array
-from reibun.fragment.lattice import FINISH, MATCH, NODE, PHRASE
+from reibun.fragment.lattice import FINISH, MATCH, PHRASE
 from reibun.fragment.memory import CASELESS, END, FIRST_LABEL, POOL, START
-from reibun.fragment.new_phrases import new_phrase_cost, price_new_phrases
+from reibun.fragment.new_phrases import CLOSE, OPEN, RUNNING, price_new_phrases
 from reibun.fragment.phrase_costs import phrase_costs
 from reibun.fragment.prices import Prices
-from reibun.fragment.read import COST, EXPLAIN, FLUENT, read
-from reibun.fragment.steps import PathStep
+from reibun.fragment.read import EXPLAIN, FLUENT, read
 from reibun.fragment.table import symbol_of
-from reibun.fragment.templates import alone, following, look_up_context
+from reibun.fragment.templates import CONTEXT, Templates, alone, following, look_up_context, single_sums
 from reibun.fragment.utterance import hear
 from tests.core.fragment.models import model_of
 from tests.markup import example
@@ -36,10 +37,10 @@ def searched(model, words, group=POOL):
     passage, leanings = passage_of(model, words), np.full_like(model.inventory.leanings, -np.inf)
     leanings[group] = 0
     model.arrays().memory.prices["beam"] = 1e6
-    candidates, steps, _ = read(
-        model.arrays(), passage, as_array([]), START, leanings, model.meanings([""]), FLUENT | EXPLAIN
+    fields, steps, *_ = read(
+        model.held(), passage, as_array([]), START, leanings, model.meanings([""]), FLUENT | EXPLAIN
     )
-    return candidates[0, COST], [PathStep.from_row(row) for row in steps.tolist() if row[0] == 0]
+    return Finding(*fields).cost, [PathStep(*row) for row in steps if row[0] == 0]
 
 
 def test_template_costs_and_a_best_path_worked_by_hand():
@@ -58,11 +59,11 @@ def test_template_costs_and_a_best_path_worked_by_hand():
     model = model_of(TRIPS)
     memory, city = model.arrays().memory, FIRST_LABEL + model.inventory.label("city")
     symbols, chances = [START, START, symbol_of("go"), symbol_of("to"), city, END], []
+    sums, context = single_sums(memory.counts, POOL), np.zeros(1, CONTEXT)[0]
+    templates = Templates(memory.counts, memory.prices, POOL, sums, sums)
     for at in range(4):
-        node = np.zeros(1, NODE)[0]
-        node["before"], node["previous"] = symbols[at : at + 2]
-        look_up_context(memory, POOL, node)
-        chances.append(following(memory, POOL, node, alone(memory, POOL, symbols[at + 2], 0.0)))
+        look_up_context(templates, *symbols[at : at + 2], context)
+        chances.append(following(templates, context, alone(templates, symbols[at + 2], 0.0))[0])
     assert chances == pytest.approx([0.557, 0.206, 0.473, 0.747], abs=0.001)
 
     # Both cities were seen once, so a new one has the chance 2.1 / 2.6, and each of these half of the rest.
@@ -143,15 +144,16 @@ def moves_of(model, words, templates, carriers):
     for label in model.inventory.label_numbers.values():
         kind = int(memory.labels[label]["type"])
         price_new_phrases(memory, utterance, costs, kind)
-        for last in range(len(words) + 1):
-            for first in range(last):
-                yield (
-                    first,
-                    last,
-                    label,
-                    as_new,
-                    new_phrase_cost(costs, kind, first, last) - PRICES.label_bonus,
-                )
+        wording = costs.wording[kind]
+        for first, last in itertools.combinations(range(len(words) + 1), 2):
+            inside = wording[last - 1, RUNNING] - wording[first, RUNNING]
+            cost = (
+                wording[first, OPEN]
+                + inside
+                + wording[last - 1, CLOSE]
+                + costs.lengths[kind, last - first - 1]
+            )
+            yield first, last, label, as_new, cost - PRICES.label_bonus
 
 
 def cheapest(templates, moves, count, at=0, context=("START", "START")):

@@ -1,0 +1,37 @@
+"""Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.weights`.
+
+It reads train splits only, and nothing of the sets in `projects.HELD_OUT`.
+"""
+
+import json
+from pathlib import Path
+
+from benchmarks.weights.cuts import fit_cuts
+from benchmarks.weights.intents import fit_judge
+from benchmarks.weights.spans import fit_calibration, fit_measures
+from reibun import fragment
+from reibun.fragment import weights
+
+
+def main() -> None:
+    # Each stage is fitted on projects that are built with the weights of the stages before.
+    weights.SPAN_LAYER[:], weights.MEASURE_WEIGHTS[:] = fit_measures()
+    weights.CALIBRATION[:] = fit_calibration()
+    weights.JUDGE.hidden[:], weights.JUDGE.output[:] = fit_judge()
+    fitted = {
+        "span_layer": weights.SPAN_LAYER,
+        "measures": weights.MEASURE_WEIGHTS,
+        "calibration": weights.CALIBRATION,
+        "judge_layer": weights.JUDGE.hidden,
+        "judge_output": weights.JUDGE.output,
+        **dict(zip(("whole", "part", "cut"), fit_cuts(), strict=True)),
+    }
+    lines = [
+        f'"{name}": {json.dumps(values.astype(float).round(3).tolist())}'.replace("], ", "],\n  ")
+        for name, values in fitted.items()
+    ]
+    Path(fragment.__file__).with_name("weights.json").write_text("{" + ",\n ".join(lines) + "}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The network that declines and rates intents, with utterances from outside each project as off-topic."""
+
+import random
+import string
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from benchmarks import data
+from benchmarks.data import Row
+from benchmarks.weights.projects import FIRST_SEED, examples, model_of, stored_and_unseen
+from reibun import Request
+from reibun.fragment.inventory import FIRST_INTENT
+from reibun.fragment.model import Model
+from reibun.fragment.network import UNITS
+from reibun.fragment.passages import passage_of
+from reibun.fragment.reader import Reader
+from reibun.jit import Floats
+from reibun.tokens import tokenize
+
+INTENT_SETS = ("snips", "atis", "clinc150", "massive_en", "massive_de", "massive_ja")
+# The intents kept, their examples, the number of samples, and the utterances tried on each.
+INTENT_PROJECTS = [
+    (1, 8, 8, 30),
+    (3, 3, 12, 30),
+    (6, 6, 16, 40),
+    (8, 25, 6, 80),
+    (8, 100, 2, 200),
+    (None, 10, 3, 400),
+    (None, 9999, 1, 2000),
+]
+
+
+def off_topic(name: str, others: list[Row], count: int, chance: random.Random) -> list[str]:
+    """Utterances of the intents that were left out, of no intent at all, and gibberish."""
+    texts = [row["text"] for row in chance.sample(others, min(len(others), count))]
+    if data.language_of(name) == "en":
+        unrelated = [row["text"] for row in examples("clinc150", "train") if not row["intents"]]
+        texts += chance.sample(unrelated, min(len(unrelated), count // 2))
+    words = ("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(count))
+    return (
+        texts
+        + [" ".join(pair[: chance.randint(1, 2)]) for pair in zip(words, words, strict=False)][: count // 8]
+    )
+
+
+def judged(model: Model, text: str) -> tuple[Floats, str] | None:
+    tokens = tokenize(text)
+    reader = Reader(model, tokens, Request(text=text, explain=True))
+    verdict = reader.read(passage_of(tokens, model.finder))
+    group = verdict.best.group
+    return (verdict.workings.evidence, model.inventory.group_names[group]) if group >= FIRST_INTENT else None
+
+
+def trials() -> Iterator[tuple[Floats, bool, bool]]:
+    """The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
+    for name in data.followed(INTENT_SETS, "Intents"):
+        train, unseen = stored_and_unseen(name)
+        names = sorted({row["intents"][0] for row in unseen})
+        for intents, count, samples, tried in INTENT_PROJECTS:
+            for seed in range(FIRST_SEED, FIRST_SEED + samples):
+                chance = random.Random(seed)
+                kept = set(chance.sample(names, min(intents or len(names), len(names))))
+                model = model_of(
+                    name,
+                    data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed),
+                )
+                inside = [row for row in unseen if row["intents"][0] in kept]
+                inside = chance.sample(inside, min(tried, len(inside)))
+                # Intents whose names start alike are too close for one to be off-topic for another.
+                topics = {intent.partition("_")[0] for intent in kept}
+                others = [row for row in unseen if row["intents"][0].partition("_")[0] not in topics]
+                outside = [
+                    {"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)
+                ]
+                for row in inside + outside:
+                    if found := judged(model, row["text"]):
+                        yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
+
+
+def fit_judge() -> tuple[Floats, Floats]:
+    """In-scope and off-topic input weigh the same, so that the caller can supply the odds between them."""
+    evidence, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
+    centre, spread = evidence.mean(axis=0), evidence.std(axis=0)
+    network = MLPClassifier((UNITS,), alpha=0.1, tol=1e-3, random_state=0)
+    outcomes = np.where(is_right, 0, np.where(in_scope, 1, 2))
+    network.fit(
+        (evidence - centre) / spread, outcomes, np.where(in_scope, 1, in_scope.sum() / (~in_scope).sum())
+    )
+    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
+    layer = np.vstack([hidden / spread[:, None], hidden_bias - centre / spread @ hidden])
+    return layer, np.column_stack([output.T, output_bias])

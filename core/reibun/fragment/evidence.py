@@ -1,0 +1,117 @@
+"""What speaks for and against the best intent, weighed by a small network that all projects share."""
+
+import numpy as np
+
+from reibun.fragment.counting import run_key
+from reibun.fragment.lattice import PHRASE, WIDTH, Lattice, final_node
+from reibun.fragment.likeness import CARRIER_BAG
+from reibun.fragment.logarithms import cost_of, rough_log
+from reibun.fragment.memory import ALL_WORDS, SINGLE, USES, Memory
+from reibun.fragment.network import UNITS, Network, activate, output_of
+from reibun.fragment.phrase_costs import NEW
+from reibun.fragment.signs import likeness_to_type
+from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import Utterance, word_at
+from reibun.jit import Floats, inline, kernel, leaf
+
+(
+    VOTE,
+    ROOT_OF_VOTE,
+    TYPICAL_VOTE,
+    RELATIVE_VOTE,
+    LEAD,
+    NARROW_LEAD,
+    MEANING_VOTE,
+    FEW_GROUPS,
+    SCORE_LEAD,
+    GAIN_PER_WORD,
+    GAIN,
+    LENGTH,
+    EXAMPLES,
+    KNOWN_WORDS,
+    # Shares of what the words say: that the intent's examples have, that they lack, and in new phrases.
+    FOLLOWED,
+    UNSEEN,
+    NEW_PHRASES,
+    ROOT_OF_FOLLOWED,
+    # How telling the most telling word of each kind is.
+    BEST_FOLLOWED,
+    BEST_UNSEEN,
+    BEST_KNOWN_PHRASE,
+    UNSEEN_LIKENESS,
+    NEW_PHRASE_LIKENESS,
+    EVIDENCE,
+) = range(24)
+
+_LONGEST = 40
+"""The network was fitted on utterances of up to about so many words."""
+
+
+@leaf
+def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int, evidence: Floats) -> None:
+    """How well the best path of a counted group explains the words."""
+    index, whole, count = final_node(lattice), 1e-9, len(utterance.tokens)
+    gain = -lattice.nodes[index]["cost"]
+    while index:
+        arc = lattice.arcs[lattice.nodes[index]["best"]]
+        for at in range(arc["origin"] // WIDTH, min(index // WIDTH, count)):
+            token = utterance.tokens[at]
+            gain += cost_of(token["background"])
+            evidence[KNOWN_WORDS] += (token["carried"] != 0 or token["types"] != 0) / count
+            whole += word_at(utterance, at)["telling"]
+            if arc["move"] == PHRASE:
+                _note_phrase_word(memory, utterance, at, arc["what"], arc["source"], evidence)
+            else:
+                _note_carrier_word(memory, utterance, at, group, evidence)
+        index = arc["origin"]
+    for share in (FOLLOWED, UNSEEN, NEW_PHRASES, UNSEEN_LIKENESS, NEW_PHRASE_LIKENESS):
+        evidence[share] /= whole
+    evidence[ROOT_OF_FOLLOWED], evidence[LENGTH] = (
+        np.sqrt(evidence[FOLLOWED]),
+        rough_log(min(count, _LONGEST)),
+    )
+    evidence[GAIN_PER_WORD], evidence[GAIN] = (
+        min(max(gain / count, -3.0), 6.0),
+        min(max(gain, -10.0), 20.0) / 5,
+    )
+    evidence[EXAMPLES] = 0.5 * rough_log(1 + min(get(memory.counts, mix(USES, group)), 200))
+
+
+@inline
+def _note_phrase_word(
+    memory: Memory, utterance: Utterance, at: int, label: int, source: int, evidence: Floats
+) -> None:
+    telling = word_at(utterance, at)["telling"]
+    if source == NEW:
+        likeness = likeness_to_type(memory, utterance, memory.labels[label]["type"], at, ALL_WORDS)
+        evidence[NEW_PHRASES] += telling
+        evidence[NEW_PHRASE_LIKENESS] += telling * likeness
+    else:
+        evidence[BEST_KNOWN_PHRASE] = max(evidence[BEST_KNOWN_PHRASE], telling)
+
+
+@inline
+def _note_carrier_word(memory: Memory, utterance: Utterance, at: int, group: int, evidence: Floats) -> None:
+    token, word = utterance.tokens[at], word_at(utterance, at)
+    if token["kin_share"] or get(memory.counts, run_key(SINGLE, group, token["symbol"])):
+        evidence[FOLLOWED] += word["telling"]
+        evidence[BEST_FOLLOWED] = max(evidence[BEST_FOLLOWED], word["telling"])
+    else:
+        evidence[UNSEEN] += word["telling"]
+        evidence[BEST_UNSEEN] = max(evidence[BEST_UNSEEN], word["telling"])
+        evidence[UNSEEN_LIKENESS] += word["telling"] * rough_log(
+            0.05 + utterance.likeness[word["slot"], CARRIER_BAG]
+        )
+
+
+@kernel
+def weigh(network: Network, evidence: Floats, vote: float, rival: float) -> tuple[float, float, float]:
+    """Complete the evidence with the intent's vote and its best rival's, and return a `Finding`'s odds."""
+    vote = min(max(vote, 0.0), 1.0)
+    evidence[VOTE], evidence[ROOT_OF_VOTE] = vote, np.sqrt(vote)
+    evidence[RELATIVE_VOTE] = min(vote / evidence[TYPICAL_VOTE], 1.5)
+    evidence[LEAD], evidence[NARROW_LEAD] = min(vote - rival, 0.6), min(vote - rival, 0.15)
+    levels = np.empty(UNITS, np.float32)
+    activate(network.hidden, evidence, levels)
+    right, wrong = np.exp(output_of(network, levels, 0)), np.exp(output_of(network, levels, 1))
+    return right, wrong, np.exp(output_of(network, levels, 2))

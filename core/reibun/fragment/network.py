@@ -1,0 +1,37 @@
+"""A network with one hidden layer, small enough to run in a fraction of a microsecond."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reibun.jit import Floats, inline
+
+UNITS = 32
+
+
+class Network(NamedTuple):
+    hidden: Floats
+    """(input, unit). The last row is the bias."""
+    output: Floats
+    """(output, unit). The last column is the bias."""
+
+
+@inline
+def activate(hidden: Floats, inputs: Floats, levels: Floats) -> None:
+    for unit in range(UNITS):
+        levels[unit] = hidden[len(hidden) - 1, unit]
+    for at in range(len(inputs)):
+        weights, value = hidden[at], inputs[at]
+        for unit in range(UNITS):
+            levels[unit] += value * weights[unit]
+    for unit in range(UNITS):
+        levels[unit] = max(levels[unit], np.float32(0))
+
+
+@inline
+def output_of(network: Network, levels: Floats, output: int) -> float:
+    weights = network.output[output]
+    summed = weights[UNITS]
+    for unit in range(UNITS):
+        summed += levels[unit] * weights[unit]
+    return float(summed)
