@@ -13,7 +13,7 @@ import wordfreq
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from reibun.jit import Floats, Ints, kernel, leaf
+from reibun.jit import Bytes, Floats, Ints, kernel, leaf
 from reibun.tokens import is_unspaced, words_of
 
 _LISTED_WORDS = 150_000
@@ -21,6 +21,7 @@ _COMMON_WORDS = 1_000
 _SAMPLED_WORDS = 30_000
 _SAMPLING_STEP = 24
 _NUMBERS = (*range(32), 45, 100, 250, 1999, 2020)
+_ROWS_AT_ONCE = 500
 _WORD_START = "▁"
 
 
@@ -35,6 +36,13 @@ class Embedding(NamedTuple):
     """1 where a word is better known with a capital, as names are; -1 where it is better known without."""
 
 
+class PieceTable(NamedTuple):
+    """A piece's vector is its row times its scale. Bytes take a quarter of the memory and of the cache."""
+
+    rows: Bytes
+    scales: Floats
+
+
 class _Pieces:
     """WordLlama's word pieces, read without importing the package, which configures logging."""
 
@@ -45,10 +53,9 @@ class _Pieces:
         folder = Path(spec.origin).parent
         tokenizer = Tokenizer.from_file(folder / "tokenizers/l2_supercat_tokenizer_config.json")
         self._tokenizer = tokenizer.compile()
-        (table,) = load_file(folder / "weights/l2_supercat_256.safetensors").values()
-        self.table: Floats = table.astype(np.float32)
+        self.table = _quantised(folder / "weights/l2_supercat_256.safetensors")
         # Alone, the mark of a word's start would make all numbers and all Han characters alike.
-        self.table[self._tokenizer.token_to_id(_WORD_START)] = 0
+        self.table.scales[self._tokenizer.token_to_id(_WORD_START)] = 0
 
     def of(self, word: str) -> tuple[list[int], list[int]]:
         """The pieces of a word without and with a capital."""
@@ -63,7 +70,7 @@ class Lexicon:
     def __init__(self, language: str) -> None:
         self.pieces = _shared_pieces()
         self._frequencies = _token_frequencies(language)
-        self.centre = np.zeros(self.pieces.table.shape[1], np.float32)
+        self.centre = np.zeros(self.pieces.table.rows.shape[1], np.float32)
         ranked = [word for word in itertools.islice(self._frequencies, _SAMPLED_WORDS) if word.isalpha()]
         sampled = ranked[_COMMON_WORDS::_SAMPLING_STEP]
         self.sample = dict.fromkeys(ranked[:_COMMON_WORDS], 1) | dict.fromkeys(sampled, _SAMPLING_STEP)
@@ -92,6 +99,17 @@ _shared_pieces = functools.cache(_Pieces)
 lexicon_for = functools.cache(Lexicon)
 
 
+def _quantised(path: Path) -> PieceTable:
+    (table,) = load_file(path).values()
+    rows, scales = np.empty(table.shape, np.int8), np.empty(len(table), np.float32)
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        part = slice(first, first + _ROWS_AT_ONCE)
+        vectors = table[part].astype(np.float32)
+        scales[part] = np.abs(vectors).max(axis=1) / 127 + 1e-12
+        rows[part] = np.rint(vectors / scales[part, None])
+    return PieceTable(rows, scales)
+
+
 def _token_frequencies(language: str) -> dict[str, float]:
     """Frequencies of tokens, the most frequent first."""
     language = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
@@ -110,7 +128,7 @@ def _token_frequencies(language: str) -> dict[str, float]:
 
 
 @kernel
-def _embed(table: Floats, centre: Floats, pieces: Ints, ends: Ints) -> Embedding:
+def _embed(table: PieceTable, centre: Floats, pieces: Ints, ends: Ints) -> Embedding:
     count = len(ends) // 2
     vectors = np.empty((count, len(centre)), np.float32)
     weights, name_likeness = np.empty(count, np.float32), np.empty(count, np.int32)
@@ -123,7 +141,7 @@ def _embed(table: Floats, centre: Floats, pieces: Ints, ends: Ints) -> Embedding
 
 @kernel
 def embed_word(
-    table: Floats, centre: Floats, small: Ints, capital: Ints, vector: Floats
+    table: PieceTable, centre: Floats, small: Ints, capital: Ints, vector: Floats
 ) -> tuple[float, int]:
     """Fill in a word's vector from the pieces of both its spellings, and return the rest of its `Embedding`.
 
@@ -142,11 +160,12 @@ def embed_word(
 
 
 @leaf
-def _add_spelling(table: Floats, pieces: Ints, share: float, spelling: Floats, vector: Floats) -> float:
+def _add_spelling(table: PieceTable, pieces: Ints, share: float, spelling: Floats, vector: Floats) -> float:
     spelling[:] = 0
     for piece in pieces:
+        row, scale = table.rows[piece], table.scales[piece]
         for axis in range(len(spelling)):
-            spelling[axis] += table[piece, axis]
+            spelling[axis] += scale * np.float32(row[axis])
     length = _normalise(spelling)
     for axis in range(len(spelling)):
         vector[axis] += np.float32(share) * spelling[axis]

@@ -5,7 +5,7 @@ import numpy as np
 from reibun.fragment.findings import CANDIDATE
 from reibun.fragment.lattice import Lattice, final_node
 from reibun.fragment.memory import POOL, USES, Memory
-from reibun.fragment.phrase_costs import PhraseCosts
+from reibun.fragment.new_phrases import unpriced
 from reibun.fragment.search import search
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import Utterance
@@ -40,9 +40,10 @@ def counted_group(memory: Memory, group: int) -> int:
 
 @kernel
 def search_candidates(
-    memory: Memory, utterance: Utterance, costs: PhraseCosts, candidates: Records, fluent: bool
+    memory: Memory, utterance: Utterance, candidates: Records, fluent: bool
 ) -> tuple[Lattice, float]:
     """Fill in each candidate's cost and put the best first. Return its lattice, and how far it leads."""
+    costs = unpriced(len(memory.types), len(utterance.tokens))
     best = search(memory, utterance, costs, counted_group(memory, candidates[0]["group"]), fluent)
     leader, lead = candidates[0], _CLEAR_LEAD
     leader["cost"] = best.nodes[final_node(best)]["cost"]

@@ -7,10 +7,10 @@ import numpy as np
 from reibun.fragment.evidence import weigh
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.memory import NEGATED
 from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.memory import (
     CASE_BITS,
     END,
@@ -9,7 +10,6 @@ from reibun.fragment.memory import (
     START,
     Memory,
 )
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import mix
 from reibun.fragment.utterance import Utterance, word_at
 from reibun.fragment.words import Records

@@ -3,6 +3,7 @@
 from typing import Any
 
 from reibun.fragment.counting import run_key
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import (
     MATCH,
     PHRASE,
@@ -15,7 +16,6 @@ from reibun.fragment.lattice import (
     offer_seldom,
 )
 from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SKIP_ONE, USES, Memory
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import CORRECTION, FIRST, HEDGE, KIND, LAST, WEAK_CORRECTION, Utterance
 from reibun.fragment.words import CHARACTER, CLASSED, COMMON, LETTER, PUNCTUATION, RARE

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.fragment.lattice import Lattice, Move, nodes_at, offer
+from reibun.fragment.lattice import Lattice, Move, best_nodes_at, offer
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import NO_SYMBOL, START
 from reibun.fragment.templates import Alone, Templates, following, following_a_deletion
@@ -45,9 +45,9 @@ def emission(state: Search, origin: int, coming: Alone, least: float) -> Emissio
 
 @inline
 def offer_symbol(state: Search, first: int, last: int, coming: Alone, move: Move, least: float) -> None:
-    """Emit a symbol from each node at `first`, at the cost of a move on top of its own."""
+    """Emit a symbol from the best nodes at `first`, at the cost of a move on top of its own."""
     lattice = state.lattice
-    for origin in nodes_at(lattice, first):
+    for origin in best_nodes_at(lattice, first):
         if lattice.nodes[origin]["cost"] + move.cost >= lattice.positions[last]["limit"]:
             break
         cost, before, deleted = emission(state, origin, coming, least)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from reibun.fragment.counting import run_key
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import PHRASE, WIDTH, Lattice, final_node
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import cost_of, rough_log
 from reibun.fragment.memory import ALL_WORDS, SINGLE, USES, Memory
 from reibun.fragment.network import UNITS, Network, activate, output_of
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.signs import likeness_to_type
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import Utterance, word_at

@@ -55,6 +55,7 @@ class Lattice(NamedTuple):
     arcs: Records
     positions: Records
     beam: float
+    origins: int
 
 
 class Move(NamedTuple):
@@ -77,7 +78,7 @@ def is_disfluency(arc: Any) -> bool:
 
 
 @kernel
-def new_lattice(tokens: int, beam: float, before: int, previous: int) -> Lattice:
+def new_lattice(tokens: int, beam: float, origins: int, before: int, previous: int) -> Lattice:
     """With the node that all paths start from, which has the given symbols."""
     positions = np.zeros(tokens + 2, _POSITION)
     for position in positions:
@@ -86,7 +87,7 @@ def new_lattice(tokens: int, beam: float, before: int, previous: int) -> Lattice
     start = nodes[0]
     start["cost"], start["before"], start["previous"], start["owed"] = 0.0, before, previous, 0
     start["arcs"], start["best"], positions[0]["nodes"] = -1, -1, 1
-    return Lattice(nodes, arcs, positions, beam)
+    return Lattice(nodes, arcs, positions, beam, origins)
 
 
 @inline
@@ -97,6 +98,14 @@ def final_node(lattice: Lattice) -> int:
 @inline
 def nodes_at(lattice: Lattice, position: int) -> range:
     return range(position * WIDTH, position * WIDTH + lattice.positions[position]["nodes"])
+
+
+@inline
+def best_nodes_at(lattice: Lattice, position: int) -> range:
+    """Of a closed position."""
+    return range(
+        position * WIDTH, position * WIDTH + min(lattice.positions[position]["nodes"], lattice.origins)
+    )
 
 
 @inline

@@ -4,11 +4,12 @@ A new phrase costs the chance that the type has one, and then word by word: from
 words, to words that are like them. That cost is kept as running sums, so any run is priced at once.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reibun.fragment.counting import bag_key, holds, run_key
+from reibun.fragment.known_phrases import glue_cost, new_share
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
     ALL_CAPITALS,
@@ -25,10 +26,9 @@ from reibun.fragment.memory import (
     WORD_PAIR,
     Memory,
 )
-from reibun.fragment.phrase_costs import PhraseCosts, glue_cost, new_share
 from reibun.fragment.table import discounted, distinct, get, mix, total
 from reibun.fragment.utterance import Utterance, form_odds, word_at
-from reibun.jit import Doubles, inline, leaf
+from reibun.jit import Bools, Doubles, inline, kernel, leaf
 
 _CUE_IN_PHRASE = 0.002
 
@@ -36,8 +36,21 @@ _CUE_IN_PHRASE = 0.002
 OPEN, RUNNING, CLOSE = range(3)
 
 
+class NewPhraseCosts(NamedTuple):
+    wording: Doubles
+    """(type, token, OPEN or RUNNING or CLOSE)"""
+    lengths: Doubles
+    priced: Bools
+    """The types whose wording and lengths are filled in."""
+
+
+@kernel
+def unpriced(types: int, tokens: int) -> NewPhraseCosts:
+    return NewPhraseCosts(np.empty((types, tokens, 3)), np.empty((types, LENGTHS)), np.zeros(types, np.bool_))
+
+
 @leaf
-def price_new_phrases(memory: Memory, utterance: Utterance, costs: PhraseCosts, type_index: int) -> None:
+def price_new_phrases(memory: Memory, utterance: Utterance, costs: NewPhraseCosts, type_index: int) -> None:
     if costs.priced[type_index]:
         return
     costs.priced[type_index] = True

@@ -10,15 +10,15 @@ import numpy as np
 
 from reibun.fragment.counting import holds, run_key
 from reibun.fragment.emission import Search, emission, offer_symbol
-from reibun.fragment.lattice import PHRASE, WIDTH, Move, nodes_at, offer
+from reibun.fragment.known_phrases import NEW
+from reibun.fragment.lattice import PHRASE, WIDTH, Move, best_nodes_at, offer
 from reibun.fragment.memory import FIRST_LABEL, LENGTHS, NO_SYMBOL, POOL, USED_LABELS, USES, Memory
-from reibun.fragment.new_phrases import CLOSE, OPEN, RUNNING, price_new_phrases
-from reibun.fragment.phrase_costs import NEW, PhraseCosts
+from reibun.fragment.new_phrases import CLOSE, OPEN, RUNNING, NewPhraseCosts, price_new_phrases
 from reibun.fragment.table import get, mix
 from reibun.fragment.templates import Alone, Templates, alone
 from reibun.fragment.utterance import ASKED, KIND, VALUE, Utterance
 from reibun.fragment.words import Records
-from reibun.jit import Ints, inline, kernel, leaf
+from reibun.jit import Bools, Ints, inline, kernel, leaf
 
 _FEW_EXAMPLES = 30
 """An intent with fewer examples than this may have new phrases of the other intents' labels too."""
@@ -54,28 +54,27 @@ _OPENED = np.dtype(
 
 class Labels(NamedTuple):
     choices: Records
+    is_own: Bools
     taking_new: Ints
     opened: Records
 
 
 @kernel
-def choose_labels(memory: Memory, utterance: Utterance, costs: PhraseCosts, templates: Templates) -> Labels:
-    """Known phrases are tried under every label, and new ones under the labels that the intent uses."""
-    choices, taking_new = np.zeros(len(memory.labels), _CHOICE), np.empty(len(memory.labels), np.int32)
-    size = _choose(memory, utterance, costs, templates, choices, taking_new)
-    return Labels(choices, taking_new[:size], np.empty(_MOST_OPEN, _OPENED))
+def choose_labels(
+    memory: Memory, utterance: Utterance, costs: NewPhraseCosts, templates: Templates
+) -> Labels:
+    """New phrases are tried under the labels that the intent uses, and those that were asked for."""
+    choices, is_own = np.zeros(len(memory.labels), _CHOICE), np.empty(len(memory.labels), np.bool_)
+    labels = Labels(choices, is_own, np.empty(len(choices), np.int32), np.empty(_MOST_OPEN, _OPENED))
+    size = _choose(memory, utterance, costs, templates, labels)
+    return Labels(choices, is_own, labels.taking_new[:size], labels.opened)
 
 
 @leaf
 def _choose(
-    memory: Memory,
-    utterance: Utterance,
-    costs: PhraseCosts,
-    templates: Templates,
-    choices: Records,
-    taking_new: Ints,
+    memory: Memory, utterance: Utterance, costs: NewPhraseCosts, templates: Templates, labels: Labels
 ) -> int:
-    counts, group, size = memory.counts, templates.group, 0
+    counts, group, choices, size = memory.counts, templates.group, labels.choices, 0
     for hint in utterance.hints:
         if hint[KIND] == ASKED:
             choices[hint[VALUE]]["least"] = memory.prices["asked_later_share"]
@@ -84,10 +83,12 @@ def _choose(
     for index in range(len(choices)):
         label = memory.labels[index]
         is_used = holds(used, index) and get(counts, mix(run_key(USES, group, FIRST_LABEL + index), 0)) > 0
-        if (is_used or choices[index]["least"] or label["marked"] > common) and not label["closed"]:
+        takes_part = is_used or choices[index]["least"] > 0 or label["marked"] > common
+        labels.is_own[index] = takes_part or label["standalone"]
+        if takes_part and not label["closed"]:
             _coming(memory.labels, templates, choices, index)
             price_new_phrases(memory, utterance, costs, label["type"])
-            taking_new[size], size = index, size + 1
+            labels.taking_new[size], size = index, size + 1
     return size
 
 
@@ -120,7 +121,7 @@ def offer_known_phrases(state: Search, labels: Records, choices: Records, known:
 
 
 @leaf
-def offer_new_phrases(state: Search, labels: Labels, costs: PhraseCosts, size: int, last: int) -> int:
+def offer_new_phrases(state: Search, labels: Labels, costs: NewPhraseCosts, size: int, last: int) -> int:
     """`size` phrases were open before the token that ends at `last`. Return how many are open after it."""
     lattice, opened, at = state.lattice, labels.opened, last - 1
     # Old phrases close first, which narrows the beam before new ones are priced.
@@ -130,7 +131,7 @@ def offer_new_phrases(state: Search, labels: Labels, costs: PhraseCosts, size: i
         wording = costs.wording[choice["type"], at]
         opening = wording[OPEN] - state.templates.prices["label_bonus"]
         ceiling = lattice.positions[last]["limit"] - state.templates.prices["opening_margin"] - opening
-        for origin in nodes_at(lattice, at):
+        for origin in best_nodes_at(lattice, at):
             if lattice.nodes[origin]["cost"] >= ceiling or size == len(opened):
                 break
             entry, before, deleted = emission(state, origin, _as_alone(choice, index), choice["least"])
@@ -144,7 +145,7 @@ def offer_new_phrases(state: Search, labels: Labels, costs: PhraseCosts, size: i
 
 
 @inline
-def _ceiling(opened: Records, costs: PhraseCosts, size: int, at: int) -> float:
+def _ceiling(opened: Records, costs: NewPhraseCosts, size: int, at: int) -> float:
     """Where open phrases crowd, the cost that the better half or so of them stays under."""
     if 2 * size <= len(opened):
         return np.inf
@@ -156,7 +157,7 @@ def _ceiling(opened: Records, costs: PhraseCosts, size: int, at: int) -> float:
 
 @inline
 def _close(
-    state: Search, opened: Records, costs: PhraseCosts, first: int, size: int, last: int, ceiling: float
+    state: Search, opened: Records, costs: NewPhraseCosts, first: int, size: int, last: int, ceiling: float
 ) -> int:
     """Offer to end a range of the open phrases, drop those that cost too much, and return its new end."""
     lattice, kept = state.lattice, first

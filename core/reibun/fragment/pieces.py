@@ -178,4 +178,4 @@ def _short_runs(lesson: Lesson) -> set[tuple[Symbol, ...]]:
 
 
 def _written(words: list[str]) -> str:
-    return "".join(word if at == 0 or is_unspaced(word) else f" {word}" for at, word in enumerate(words))
+    return "".join(words[:1] + [word if is_unspaced(word) else f" {word}" for word in words[1:]])

@@ -53,6 +53,8 @@ class Prices:
     vote_margin: float = 0.2
     """Intents whose vote is further than this behind the best aren't searched."""
     beam: float = 10.0
+    origins: float = 8
+    """The most nodes at a position from which a symbol is emitted."""
     opening_margin: float = 2.0
     """How far inside the beam a new phrase has to start."""
     reading_margin: float = 10.0

@@ -23,7 +23,6 @@ from reibun.fragment.lattice import PHRASE, WIDTH, WITHDRAW, Lattice, final_node
 from reibun.fragment.likeness import Anchors
 from reibun.fragment.memory import Memory
 from reibun.fragment.network import Network
-from reibun.fragment.phrase_costs import phrase_costs
 from reibun.fragment.readings import Readings, best_readings
 from reibun.fragment.traits import Traits, index_of_mark, traits_of
 from reibun.fragment.utterance import Utterance, as_meant, hear
@@ -69,8 +68,7 @@ def read(
     utterance = hear(memory, arrays.words, arrays.anchors, passage, hints, question)
     votes, meaning_votes = votes_for(arrays.ballot, arrays.words, as_meant(passage, hints), question, meaning)
     candidates = candidates_among(votes, leanings, memory.prices["vote_margin"])
-    costs = phrase_costs(memory, utterance)
-    lattice, lead = search_candidates(memory, utterance, costs, candidates, options & FLUENT != 0)
+    lattice, lead = search_candidates(memory, utterance, candidates, options & FLUENT != 0)
     best = candidates[0]
     group = counted_group(memory, best["group"])
 

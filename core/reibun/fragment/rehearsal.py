@@ -13,7 +13,7 @@ from reibun.fragment.corrections import Corrections, chance_of_mark, chances_of,
 from reibun.fragment.counting import count_lessons
 from reibun.fragment.likeness import Anchors
 from reibun.fragment.memory import POOL, Lessons, Memory
-from reibun.fragment.phrase_costs import phrase_costs
+from reibun.fragment.new_phrases import unpriced
 from reibun.fragment.readings import best_readings
 from reibun.fragment.search import search
 from reibun.fragment.traits import MEASURES, Traits, index_of_mark, traits_of
@@ -98,7 +98,7 @@ def rehearse(stage: Stage, lesson: int, span_layer: Floats) -> Rehearsal:
     group = groups[0] if len(groups) == 1 else POOL
     count_lessons(memory, words.facts, lessons, lesson, lesson + 1, -1)
     utterance = hear(memory, words, anchors, passage, hints, lessons.questions[lesson])
-    lattice = search(memory, utterance, phrase_costs(memory, utterance), group, True)
+    lattice = search(memory, utterance, unpriced(len(memory.types), len(passage)), group, True)
     readings = best_readings(lattice, memory.prices["reading_margin"])
     traits = traits_of(memory, utterance, lattice, readings, group, span_layer)
     count_lessons(memory, words.facts, lessons, lesson, lesson + 1, 1)

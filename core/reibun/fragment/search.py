@@ -11,6 +11,7 @@ import numpy as np
 
 from reibun.fragment.disfluencies import offer_disfluencies
 from reibun.fragment.emission import Search, emission, offer_symbol
+from reibun.fragment.known_phrases import KnownPhrases, known_phrases
 from reibun.fragment.lattice import (
     FINISH,
     INSERT,
@@ -28,7 +29,7 @@ from reibun.fragment.lattice import (
 )
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import END, FIRST_LABEL, NO_SYMBOL, POOL, START, Memory
-from reibun.fragment.phrase_costs import PhraseCosts
+from reibun.fragment.new_phrases import NewPhraseCosts
 from reibun.fragment.phrase_moves import Labels, choose_labels, offer_known_phrases, offer_new_phrases
 from reibun.fragment.templates import (
     CONTEXT,
@@ -51,19 +52,28 @@ _HOPELESS = 100.0
 
 
 @kernel
-def search(memory: Memory, utterance: Utterance, costs: PhraseCosts, group: int, fluent: bool) -> Lattice:
+def search(memory: Memory, utterance: Utterance, costs: NewPhraseCosts, group: int, fluent: bool) -> Lattice:
     """Fill a lattice. A `fluent` utterance is known to have no disfluency left."""
-    lattice = new_lattice(len(utterance.tokens), memory.prices["beam"], utterance.question, START)
+    lattice = new_lattice(
+        len(utterance.tokens), memory.prices["beam"], int(memory.prices["origins"]), utterance.question, START
+    )
     sums = single_sums(memory.counts, POOL), single_sums(memory.counts, group)
     templates = Templates(memory.counts, memory.prices, group, sums[0], sums[1])
     state = Search(templates, lattice, np.empty(len(lattice.nodes), CONTEXT))
-    _fill(state, memory, utterance, costs, choose_labels(memory, utterance, costs, templates), fluent)
+    labels = choose_labels(memory, utterance, costs, templates)
+    _fill(state, memory, utterance, known_phrases(memory, utterance, labels.is_own), costs, labels, fluent)
     return lattice
 
 
 @leaf
 def _fill(
-    state: Search, memory: Memory, utterance: Utterance, costs: PhraseCosts, labels: Labels, fluent: bool
+    state: Search,
+    memory: Memory,
+    utterance: Utterance,
+    known: KnownPhrases,
+    costs: NewPhraseCosts,
+    labels: Labels,
+    fluent: bool,
 ) -> None:
     opened = 0
     for last in range(1, len(utterance.tokens) + 1):
@@ -72,9 +82,9 @@ def _fill(
         token = utterance.tokens[last - 1]
         word = alone(state.templates, token["symbol"], token["as_carrier"])
         offer_symbol(state, last - 1, last, word, move_of(MATCH, 0.0, 0), 0.0)
-        known = costs.known[costs.known_bounds[last] : costs.known_bounds[last + 1]]
-        if len(known):
-            offer_known_phrases(state, memory.labels, labels.choices, known, last)
+        ending = known.phrases[known.bounds[last] : known.bounds[last + 1]]
+        if len(ending):
+            offer_known_phrases(state, memory.labels, labels.choices, ending, last)
         opened = offer_new_phrases(state, labels, costs, opened, last)
         if word.own < _WELL_KNOWN:
             _offer_near_words(state, utterance, last)

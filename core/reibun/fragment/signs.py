@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from reibun.fragment.counting import bag_key, holds
+from reibun.fragment.known_phrases import LENT, NEW, ON_LIST, STORED, new_share
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import rough_log
 from reibun.fragment.memory import (
@@ -18,7 +19,6 @@ from reibun.fragment.memory import (
     LENGTHS,
     Memory,
 )
-from reibun.fragment.phrase_costs import LENT, NEW, ON_LIST, STORED, new_share
 from reibun.fragment.table import distinct, get, total
 from reibun.fragment.utterance import ASKED, Utterance, has_hint, word_at
 from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE

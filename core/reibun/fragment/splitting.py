@@ -5,8 +5,8 @@ import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.passages import Passage
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
@@ -22,7 +22,7 @@ _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 # Votes, as shares of the project's typical one.
 _LEAST_VOTE = 0.25
 _LEAST_VOTE_BESIDE_BARE_CUT = 0.45
-_SECOND_VOICE = 0.15
+_SECOND_VOICE = 0.2
 _FULL_VOTE = 0.9
 
 

@@ -96,13 +96,12 @@ class StandIns:
 
     def _kin_of(self, word: Words) -> list[_StandIn]:
         is_new = self._thesaurus_words[word] <= 0
-        stored = [
-            (distance, -self._thesaurus_words[other], other)
-            for other, distance in itertools.islice(self._thesaurus.kin(word), _KIN_LOOKED_AT)
-            if distance <= _FARTHEST_KIN
-            and self._thesaurus_words[other] > 0
-            and len(other) <= LONGEST_STAND_IN
-        ]
+        stored: list[tuple[float, int, Words]] = []
+        for other, distance in itertools.islice(self._thesaurus.kin(word), _KIN_LOOKED_AT):
+            if distance > _FARTHEST_KIN or (len(stored) >= _MOST_KIN and distance > stored[-1][0]):
+                break
+            if other in self._thesaurus_words and len(other) <= LONGEST_STAND_IN:
+                stored.append((distance, -self._thesaurus_words[other], other))
         return [
             (other, _COST_PER_DISTANCE * distance, MISHEARD if is_new and distance <= _NEAR_KIN else KIN)
             for distance, _, other in sorted(stored)[:_MOST_KIN]

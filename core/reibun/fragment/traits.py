@@ -10,11 +10,11 @@ import numpy as np
 
 from reibun.fragment.counting import run_key
 from reibun.fragment.details import DETAILS, detail_chain, detail_mark
+from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
 from reibun.fragment.logarithms import rough_log
 from reibun.fragment.memory import FIRST_LABEL, PAIR, POOL, USES, Memory
 from reibun.fragment.network import UNITS, activate
-from reibun.fragment.phrase_costs import NEW
 from reibun.fragment.readings import Readings
 from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs
 from reibun.fragment.table import get, mix

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from reibun.fragment.table import mix, symbol_of
 from reibun.jit import Bytes, Floats, Ints, inline, kernel
-from reibun.lexicon import embed_word, lexicon_for
+from reibun.lexicon import PieceTable, embed_word, lexicon_for
 from reibun.limits import MAX_TEXT_LENGTH
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import is_unspaced
@@ -131,7 +131,7 @@ class Vocabulary:
             (is_unspaced(word), (word,) in self._thesaurus),
             np.array([*small, *capital, *map(ord, word)], np.int32),
             (len(small), len(small) + len(capital)),
-            lexicon.pieces.table,
+            *lexicon.pieces.table,
             lexicon.centre,
         )
         self.rows[word] = row
@@ -154,13 +154,16 @@ def _describe(
     flags: tuple[bool, bool],
     spelling: Ints,
     ends: tuple[int, int],
-    table: Floats,
+    piece_rows: Bytes,
+    piece_scales: Floats,
     centre: Floats,
 ) -> None:
     """Fill in a row. `spelling` holds the word's pieces without and with a capital, and then its letters."""
     word, vector = facts[row], np.empty(len(centre), np.float32)
     small, capital = spelling[: ends[0]], spelling[ends[0] : ends[1]]
-    word["weight"], name_likeness = embed_word(table, centre, small, capital, vector)
+    word["weight"], name_likeness = embed_word(
+        PieceTable(piece_rows, piece_scales), centre, small, capital, vector
+    )
     for axis in range(len(vector)):
         vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(_VECTOR_SCALE)), -127), 127)
     symbol, shape, frequency = kind

@@ -22,7 +22,7 @@ costs = st.integers(0, 40).map(lambda quarters: quarters / 4)
 
 def lattice_of(count, moves):
     """`moves` maps (first, last, a label or WORD) to a cost. A state is the last thing emitted."""
-    lattice = new_lattice(count, 1000.0, 0, 0)
+    lattice = new_lattice(count, 1000.0, WIDTH, 0, 0)
     for (first, last, label), cost in sorted(
         {**moves, (count, count + 1, WORD): 0.0}.items(), key=lambda m: m[0][1]
     ):

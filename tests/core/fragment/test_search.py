@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from reibun.fragment.findings import Finding, PathStep
 from reibun.fragment.hints import as_array
-from reibun.fragment.lattice import FINISH, MATCH, PHRASE
+from reibun.fragment.known_phrases import known_phrases
+from reibun.fragment.lattice import FINISH, MATCH, PHRASE, WIDTH
 from reibun.fragment.memory import CASELESS, END, FIRST_LABEL, POOL, START
-from reibun.fragment.new_phrases import CLOSE, OPEN, RUNNING, price_new_phrases
-from reibun.fragment.phrase_costs import phrase_costs
+from reibun.fragment.new_phrases import CLOSE, OPEN, RUNNING, price_new_phrases, unpriced
 from reibun.fragment.prices import Prices
 from reibun.fragment.read import EXPLAIN, FLUENT, read
 from reibun.fragment.table import symbol_of
@@ -36,7 +36,7 @@ def searched(model, words, group=POOL):
     """The least cost in one group, with no beam, and the steps of the chosen reading."""
     passage, leanings = passage_of(model, words), np.full_like(model.inventory.leanings, -np.inf)
     leanings[group] = 0
-    model.arrays().memory.prices["beam"] = 1e6
+    model.arrays().memory.prices["beam"], model.arrays().memory.prices["origins"] = 1e6, WIDTH
     fields, steps, *_ = read(
         model.held(), passage, as_array([]), START, leanings, model.meanings([""]), FLUENT | EXPLAIN
     )
@@ -138,8 +138,10 @@ def moves_of(model, words, templates, carriers):
             if is_rare and odds > 0:
                 share = min(PRICES.substitution_share * token["background"] * odds, 0.3)
                 yield at, at + 1, model.vocabulary.words[row], 1e-12, -math.log(share)
-    costs, as_new = phrase_costs(memory, utterance), 1e-3 * PRICES.label_share / len(memory.labels)
-    for first, last, label, _, cost in costs.known.tolist():
+    costs, as_new = unpriced(len(memory.types), len(words)), 1e-3 * PRICES.label_share / len(memory.labels)
+    for first, last, label, _, cost in known_phrases(
+        memory, utterance, memory.labels["marked"] > 0
+    ).phrases.tolist():
         yield first, last, label, as_new, cost - PRICES.label_bonus
     for label in model.inventory.label_numbers.values():
         kind = int(memory.labels[label]["type"])

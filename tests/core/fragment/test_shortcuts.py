@@ -61,7 +61,7 @@ def test_labels_that_share_a_bit_are_told_apart():
 
 
 sentences = st.lists(
-    st.sampled_from(["new", "castle", "newcastle", "don't", "up", "-", "café"]), min_size=1, max_size=4
+    st.sampled_from(["new", "castle", "newcastle", "don't", "up", "7", "café"]), min_size=1, max_size=4
 )
 
 

@@ -1,4 +1,4 @@
-"""What it costs a label to absorb a run of words that it knows, and room for the costs of new phrases.
+"""What it costs a label to absorb a run of words that is known.
 
 A known phrase costs by its counts: under the label, under its type, under a type that lends it, or on a list.
 """
@@ -12,7 +12,6 @@ from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
     GLUED,
     LABEL_PHRASE,
-    LENGTHS,
     NO_PHRASE,
     PREFIX,
     TYPE_PHRASE,
@@ -43,38 +42,36 @@ KNOWN = np.dtype(
 _KNOWN_PER_TOKEN = 48
 _LEAST_SINGLES = 0.25
 _CUT_CUE_COST = 14.0
-_STORED_SHARE, _LENT_SHARE = range(2)
+_MOST_FOREIGN, _LEAST_FOREIGN_SHARE = 3, 0.2
+"""Of the labels that an intent doesn't use, a phrase is tried under the few that are about the likeliest."""
 
 
-class PhraseCosts(NamedTuple):
-    known: Records
-    known_bounds: Ints
-    """Where the known phrases that end at each position start in `known`."""
-    wording: Doubles
-    """(type, token, `new_phrases.OPEN` or `RUNNING` or `CLOSE`)"""
-    lengths: Doubles
-    priced: Bools
-    """The types whose wording and lengths are filled in."""
+class KnownPhrases(NamedTuple):
+    phrases: Records
+    bounds: Ints
+    """Where the phrases that end at each position start."""
 
 
 class _Finds(NamedTuple):
     found: Records
+    is_own: Bools
     shares: Doubles
-    """(stored or lent, type): the probability of the phrase at hand."""
+    """By type, the probability of the phrase at hand."""
+    holders: Ints
+    """The types that have it."""
 
 
 @kernel
-def phrase_costs(memory: Memory, utterance: Utterance) -> PhraseCosts:
+def known_phrases(memory: Memory, utterance: Utterance, is_own: Bools) -> KnownPhrases:
+    """`is_own` marks the labels that the intent uses or that were asked for."""
     count, types = len(utterance.tokens), len(memory.types)
     found = np.empty(_KNOWN_PER_TOKEN * (count + 1), KNOWN)
-    size = _find_known(memory, utterance, _Finds(found, np.empty((2, types))))
-    known, bounds = _by_end(found[:size], count)
-    wording = np.empty((types, count, 3))
-    return PhraseCosts(known, bounds, wording, np.empty((types, LENGTHS)), np.zeros(types, np.bool_))
+    size = _find_known(memory, utterance, _Finds(found, is_own, np.zeros(types), np.empty(types, np.int32)))
+    return _by_end(found[:size], count)
 
 
 @kernel
-def _by_end(found: Records, count: int) -> tuple[Records, Ints]:
+def _by_end(found: Records, count: int) -> KnownPhrases:
     bounds = np.zeros(count + 3, np.int32)
     for phrase in found:
         bounds[phrase["last"] + 2] += 1
@@ -84,7 +81,7 @@ def _by_end(found: Records, count: int) -> tuple[Records, Ints]:
     for at in range(len(found)):
         known[bounds[found[at]["last"] + 1]] = found[at]
         bounds[found[at]["last"] + 1] += 1
-    return known, bounds
+    return KnownPhrases(known, bounds)
 
 
 @inline
@@ -121,9 +118,11 @@ def _follow(
     while True:
         types = get(memory.counts, mix(key, WHOLE)) if at > first else 0
         if types:
-            _share_among_types(memory, key, types, finds.shares)
-            edges = edge_cost(memory, utterance, first, at)
-            size = _note_labels(memory, key, first, at, cost + edges, finds, size)
+            holders = _find_holders(memory, key, types, finds)
+            phrase = key, first, at, cost + edge_cost(memory, utterance, first, at)
+            size = _note_labels(memory, phrase, finds, holders, size)
+            for holder in finds.holders[:holders]:
+                finds.shares[holder] = 0.0
         if at == len(utterance.tokens):
             return size
         key = mix(key, utterance.tokens[at]["symbol"])
@@ -148,35 +147,53 @@ def _follow_stand_ins(memory: Memory, utterance: Utterance, first: int, finds: _
 
 
 @inline
-def _share_among_types(memory: Memory, key: int, types: int, shares: Doubles) -> None:
-    stored, lent = shares[_STORED_SHARE], shares[_LENT_SHARE]
-    for kind in range(len(stored)):
-        stored[kind] = lent[kind] = 0.0
-    for lender in range(len(stored)):
-        count = get(memory.counts, run_key(TYPE_PHRASE, lender, key)) if holds(types, lender) else 0
+def _find_holders(memory: Memory, key: int, types: int, finds: _Finds) -> int:
+    holders = 0
+    for kind in range(len(memory.types)):
+        count = get(memory.counts, run_key(TYPE_PHRASE, kind, key)) if holds(types, kind) else 0
         if count:
-            stored[lender] = count / total(memory.types[lender]["phrases"])
-            for borrower in range(len(memory.lending) if lender < len(memory.lending) else 0):
-                lent[borrower] += memory.lending[borrower, lender] * stored[lender]
+            finds.shares[kind] = count / total(memory.types[kind]["phrases"])
+            finds.holders[holders], holders = kind, holders + 1
+    return holders
 
 
 @inline
 def _note_labels(
-    memory: Memory, key: int, first: int, last: int, cost: float, finds: _Finds, size: int
+    memory: Memory, phrase: tuple[int, int, int, float], finds: _Finds, holders: int, size: int
 ) -> int:
-    prices = memory.prices
+    key, first, last, cost = phrase
+    likeliest, foreign = 0.0, 0
+    for label in memory.labels:
+        likeliest = max(likeliest, label["marked"] * finds.shares[label["type"]])
     for index in range(len(memory.labels)):
-        label = memory.labels[index]
-        stored, lent = finds.shares[_STORED_SHARE, label["type"]], finds.shares[_LENT_SHARE, label["type"]]
-        if stored:
-            count = get(memory.counts, run_key(LABEL_PHRASE, index, key))
-            of_type = stored * (1 - new_share(memory, label["type"]))
-            share = discounted(count, label["phrases"], prices["phrase_discount"], of_type)
+        label, is_own = memory.labels[index], finds.is_own[index]
+        of_type = finds.shares[label["type"]]
+        is_likely = label["marked"] * of_type > _LEAST_FOREIGN_SHARE * likeliest and foreign < _MOST_FOREIGN
+        if of_type and (is_own or is_likely):
+            share, foreign = _stored_share(memory, index, key, of_type), foreign + (not is_own)
             size = _note(finds.found, size, first, last, index, STORED, cost + cost_of(share))
-        elif lent and not label["closed"]:
-            share = lent * max(new_share(memory, label["type"]), prices["least_lent_share"])
-            size = _note(finds.found, size, first, last, index, LENT, cost + cost_of(share))
+        elif is_own and not label["closed"]:
+            share = _lent_share(memory, label["type"], finds, holders)
+            size = (
+                _note(finds.found, size, first, last, index, LENT, cost + cost_of(share)) if share else size
+            )
     return size
+
+
+@inline
+def _stored_share(memory: Memory, index: int, key: int, of_type: float) -> float:
+    label, count = memory.labels[index], get(memory.counts, run_key(LABEL_PHRASE, index, key))
+    fallback = of_type * (1 - new_share(memory, label["type"]))
+    return discounted(count, label["phrases"], memory.prices["phrase_discount"], fallback)
+
+
+@inline
+def _lent_share(memory: Memory, borrower: int, finds: _Finds, holders: int) -> float:
+    share = 0.0
+    for lender in finds.holders[:holders]:
+        if max(borrower, lender) < len(memory.lending):
+            share += memory.lending[borrower, lender] * finds.shares[lender]
+    return share and share * max(new_share(memory, borrower), memory.prices["least_lent_share"])
 
 
 @inline
