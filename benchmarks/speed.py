@@ -25,6 +25,7 @@ from reibun import Extractor
 from reibun.warmup import warm_up
 
 WRK_SECONDS = 8
+TURN = 100
 
 
 def seconds(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -36,6 +37,15 @@ def seconds(work: Callable[[], Any]) -> tuple[float, Any]:
 def latencies(call: Callable[[Any], Any], inputs: list[Any]) -> list[float]:
     """Each input is seen once, so no figure gains from an earlier answer."""
     return [seconds(lambda given=given: call(given))[0] for given in inputs]
+
+
+def in_turns(own: Callable[[str], Any], peer: Callable[[str], Any], texts: list[str]) -> list[list[float]]:
+    """The latencies of both, taken in turns so that a change in the machine's pace hits them alike."""
+    times: list[list[float]] = [[], []]
+    for first in range(0, len(texts), TURN):
+        for call, taken in zip((own, peer), times, strict=True):
+            taken += latencies(call, texts[first : first + TURN])
+    return times
 
 
 def row(name: str, own: float, peer_name: str, peer: float) -> None:
@@ -52,7 +62,7 @@ def library() -> None:
     for example in data.examples("snips", "dev"):
         extractor.extract(example["text"])
         parse(example["text"])
-    own, peer = latencies(extractor.extract, texts), latencies(parse, texts)
+    own, peer = in_turns(extractor.extract, parse, texts)
     for name, share in (("median", 0.5), ("99th percentile", 0.99)):
         row(f"`extract`, {name}", np.quantile(own, share), "CRF", np.quantile(peer, share))
     row("examples in memory → ready", building, "training the CRF", training)

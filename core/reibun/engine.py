@@ -53,9 +53,14 @@ class Engine:
             drafts, examples, entities, self._book, self._distance.thesaurus, settings, encoder
         )
         self._whole: WholeExamples | None = None
+        self._prepare_method()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_whole": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._prepare_method()
 
     def answer(self, request: Request) -> Result:
         if request.nbest:
@@ -91,6 +96,12 @@ class Engine:
         self._book.set_distance(self._distance)
         self._model.set_thesaurus(self._distance.thesaurus)
         self._whole = None
+        self._prepare_method()
+
+    def _prepare_method(self) -> None:
+        """A whole-example method indexes the examples at its first use. The project's own must not wait."""
+        if self._settings.method != "fragment":
+            self._align(tokenize("?"), Request(text="?"))
 
     def _answer(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
         if not tokens.words:
