@@ -10,10 +10,12 @@ from scipy.optimize import minimize
 from benchmarks import data
 from benchmarks.weights.projects import FIRST_SEED, model_of, stored_and_unseen
 from reibun import Request
+from reibun.fragment.joints import Cut, possible_cuts
 from reibun.fragment.model import Model
 from reibun.fragment.passages import passage_of
 from reibun.fragment.reader import Reader
-from reibun.fragment.splitting import Cut, cut_traits, part_with_vote, possible_cuts, request_traits
+from reibun.fragment.splitting import cut_traits, part_with_vote, request_traits
+from reibun.fragment.weights import CUT_WEIGHTS
 from reibun.jit import Doubles
 from reibun.tokens import tokenize
 
@@ -78,7 +80,7 @@ def fit_cuts() -> list[Doubles]:
     traits, is_right = (np.concatenate(column).astype(float) for column in zip(*lists, strict=True))
     sizes = [len(right) for _, right in lists]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(lists)), sizes)
-    count = traits.shape[1] // 3
+    count = (traits.shape[1] - len(CUT_WEIGHTS)) // 2
     # The cost of the words has one weight, so that a long utterance is cut no more readily than a short one.
     traits[:, 0], traits[:, count] = traits[:, 0] + traits[:, count], 0
 
@@ -92,4 +94,4 @@ def fit_cuts() -> list[Doubles]:
     weights = minimize(loss, np.zeros(traits.shape[1]), jac=True, method="L-BFGS-B").x
     weights[count] = weights[0]
     weights[2 * count] += np.log(JOINED_SHARE / ASSUMED_SHARE)
-    return np.split(weights, 3)
+    return np.split(weights, [count, 2 * count])

@@ -101,7 +101,7 @@ class Engine:
     def _prepare_method(self) -> None:
         """A whole-example method indexes the examples at its first use. The project's own must not wait."""
         if self._settings.method != "fragment":
-            self._align(tokenize("?"), Request(text="?"))
+            self._align(tokenize("?"), Request.model_validate({"text": "?"}))
 
     def _answer(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
         if not tokens.words:

@@ -50,7 +50,7 @@ def warm_up(announce: Callable[[str], None] = lambda message: None) -> None:
         for method in get_args(Method):
             for text in _INPUTS:
                 engine.answer(Request.model_validate({"text": text, "method": method, "explain": True}))
-        engine.answer(Request(text=_INPUTS[0], expected=["go"]))
+        engine.answer(Request.model_validate({"text": _INPUTS[0], "expected": ["go"]}))
         for example in examples:
             engine.remove(example)
             engine.add(example)

@@ -301,3 +301,43 @@ def test_a_project_with_one_intent_still_declines():
     assert intents(extractor.extract("please turn the lamp on")) == ["lights"]
     for text in ("blorf wug", "what is the capital of peru", "my dog is hungry"):
         assert intents(extractor.extract(text)) == []
+
+
+DOORS = [
+    *(example(text, "lock") for text in ("lock the door", "please lock up")),
+    *(example(text, "unlock") for text in ("unlock the door", "open the door for me")),
+    *(example(text, "agree") for text in ("yes", "sure", "correct")),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("lock the door, no, unlock the door", ["unlock"]),
+        ("lock the door sorry unlock the door", ["unlock"]),
+        ("lock the door, sorry, and unlock the door", ["lock", "unlock"]),
+        ("lock the door, never mind, thanks", []),
+        ("no need to lock the door", []),
+        ("can't you lock the door", ["lock"]),
+        ("not sure", []),
+    ],
+)
+def test_a_request_that_is_taken_back_or_in_doubt_is_not_acted_on(text, wanted):
+    assert intents(Extractor(DOORS).extract(text)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("phrase", "value"),
+    [("-7", -7), ("three point five", 3.5), ("four hundred and twenty", 420), ("3/4", None)],
+)
+def test_a_number_is_not_torn_apart(phrase, value):
+    doses = [example(f"give [{amount}](amount) units", "give") for amount in ("2.5", "10", "4")]
+    (span,) = Extractor(doses).extract(f"give {phrase} units").spans
+    assert span.text == phrase
+    assert value is None or span.value == value
+
+
+def test_a_name_of_one_role_may_take_another_whatever_the_labels_are_called():
+    routes = ["from [Leeds](boarding) to [York](alighting)", "from [Hull](boarding) to [Bath](alighting)"]
+    extractor = Extractor([*(example(text, "go") for text in routes), example("i want a refund", "refund")])
+    assert said(extractor.extract("from York to Leeds")) == [("boarding", "York"), ("alighting", "Leeds")]

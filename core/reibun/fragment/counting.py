@@ -6,6 +6,8 @@ import numpy as np
 
 from reibun.fragment.memory import (
     ALL_WORDS,
+    BOUND,
+    BROKEN_BONDS,
     CARRIER,
     CASE_BITS,
     CASELESS,
@@ -78,6 +80,9 @@ def count_lessons(
         for span in spans:
             if span[2] >= 0:
                 _count_phrase(memory, facts, passage[span[0] : span[1]], span[2], change)
+            for edge in span[:2]:
+                if edge < len(passage) and passage[edge, FLAGS] & BOUND:
+                    add(memory.counts, mix(BROKEN_BONDS, POOL), change)
         if lessons.whole[lesson]:
             template = _template(facts, passage, spans, lessons.questions[lesson])
             _count_carrier(memory, facts, passage, spans, change)

@@ -155,7 +155,10 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     )
     if not labels and not often_negates:
         rest = passage.subset(at for at in range(len(passage.words)) if at not in negated)
-        return bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
+        is_bare = sum(last - first for first, last, roles in rest.cues if roles & NEGATES_REQUEST) == len(
+            rest.words
+        )
+        return is_bare or bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
     return all(_is_shared(model, label) for label in labels) and _names_intent(
         reader, passage.subset(sorted(negated)), best.group
     )
@@ -182,12 +185,14 @@ def _names_intent(reader: Reader, negated: Passage, group: int) -> bool:
 def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, and the intent isn't."""
     passage, best = verdict.passage, verdict.best
-    if verdict.mentions or best.unseen < _MOST_UNSEEN_IN_ASIDE:
+    if verdict.mentions:
         return False
-    is_idiom = passage.cues[0][:2] == (0, len(passage.words)) and passage.cues[0][2] & Cue.IDIOM
-    return bool(is_idiom) or (
-        is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
-    )
+    roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
+    is_aside = is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
+    # "Not sure" shares its only telling word with the examples of a yes.
+    if best.unseen < _MOST_UNSEEN_IN_ASIDE:
+        return is_aside and bool(roles & Cue.IDIOM)
+    return is_aside or bool(roles & Cue.IDIOM)
 
 
 def _logistic(odds: float) -> float:

@@ -112,4 +112,10 @@ def _corrections(passage: Passage) -> list[Hint]:
             for first in {run[0][0], correcting[0][0]}:
                 for last in {cue[1] for cue in run if cue[1] >= correcting[0][1]}:
                     hints.append(Hint(CORRECTION if is_sure else WEAK_CORRECTION, first, last))
+                    if (
+                        is_sure
+                        and last + 1 < len(passage.words)
+                        and passage.words[last] in passage.finder.articles
+                    ):
+                        hints.append(Hint(CORRECTION, first, last + 1))
     return sorted(hints)

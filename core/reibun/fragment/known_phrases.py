@@ -10,6 +10,7 @@ import numpy as np
 from reibun.fragment.counting import holds, run_key
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
+    BOUND,
     GLUED,
     LABEL_PHRASE,
     NO_PHRASE,
@@ -41,7 +42,7 @@ KNOWN = np.dtype(
 )
 _KNOWN_PER_TOKEN = 48
 _LEAST_SINGLES = 0.25
-_CUT_CUE_COST = 14.0
+_TEARING_COST = 14.0
 _MOST_FOREIGN, _LEAST_FOREIGN_SHARE = 3, 0.2
 """Of the labels that an intent doesn't use, a phrase is tried under the few that are about the likeliest."""
 
@@ -216,11 +217,13 @@ def _cuts_cue(utterance: Utterance, position: int) -> bool:
 
 @inline
 def glue_cost(memory: Memory, utterance: Utterance, position: int) -> float:
-    """An edge inside something like a code, which was written as one word, or inside "good morning"."""
+    """An edge inside something like a code, a number or "good morning"."""
     if _cuts_cue(utterance, position):
-        return _CUT_CUE_COST
-    glued = position < len(utterance.tokens) and utterance.tokens[position]["flags"] & GLUED
-    return float(memory.prices["glued_edge"]) if glued else 0.0
+        return _TEARING_COST
+    flags = utterance.tokens[position]["flags"] if position < len(utterance.tokens) else 0
+    if flags & BOUND:
+        return _TEARING_COST
+    return float(memory.prices["glued_edge"]) if flags & GLUED else 0.0
 
 
 @inline

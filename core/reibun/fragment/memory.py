@@ -14,6 +14,8 @@ NO_SYMBOL, START, END, GAP, FIRST_LABEL = 0, 1, 2, 3, 16
 TRIPLE, PAIR, SINGLE, SKIP_ONE, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, IN_BAG, WORD_PAIR = range(11)
 # Those of sets, as bits: the labels that a group uses, and the types whose phrases have a word.
 USED_LABELS, HOLDING_TYPES = 11, 12
+BROKEN_BONDS = 13
+"""How often the examples' spans have an edge between bound tokens."""
 
 POOL = 0
 """The group that counts the examples of all intents together."""
@@ -26,7 +28,17 @@ CARRIER = 0
 
 # The rows of a passage, and the bits of its flags.
 ROW, FLAGS = 0, 1
-CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS, GLUED, NEGATED, MUTED, NO_PHRASE = 1, 2, 3, 3, 4, 8, 16, 32
+CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS, GLUED, NEGATED, MUTED, NO_PHRASE, BOUND = (
+    1,
+    2,
+    3,
+    3,
+    4,
+    8,
+    16,
+    32,
+    64,
+)
 
 LABEL = np.dtype(
     [

@@ -14,6 +14,7 @@ from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
     ALL_CAPITALS,
     ALL_WORDS,
+    BOUND,
     CAPITAL,
     CARRIER,
     CASE_BITS,
@@ -31,6 +32,8 @@ from reibun.fragment.utterance import Utterance, form_odds, word_at
 from reibun.jit import Bools, Doubles, inline, kernel, leaf
 
 _CUE_IN_PHRASE = 0.002
+_BOUND_SHARE = 0.01
+"""The least chance of a token that belongs with the one before, and so is hardly a word of its own."""
 
 # What a token costs as the first word of a new phrase, summed as a later word, and as the last.
 OPEN, RUNNING, CLOSE = range(3)
@@ -64,7 +67,10 @@ def price_new_phrases(memory: Memory, utterance: Utterance, costs: NewPhraseCost
         inner, first, last_odds = _word_shares(memory, utterance, type_index, token)
         form = case_odds[token["flags"] & CASE_BITS] * _member_share(memory, type_index, word)
         form *= _CUE_IN_PHRASE if token["flags"] & NO_PHRASE else 1.0
-        running += cost_of(form * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner))
+        going_on = form * _after(memory, pair_key, pairs, word["family"], (1 - stop) * inner)
+        # Numbers keep their own prices, which tell a date from a fraction.
+        is_bound = token["flags"] & BOUND and word["family_share"] == 1
+        running += cost_of(max(going_on, _BOUND_SHARE) if is_bound else going_on)
         pair_key = run_key(WORD_PAIR, type_index, word["family"])
         pairs = get(memory.counts, pair_key) if holds(token["types"], type_index) else 0
         closing = _after(memory, pair_key, pairs, END, min(stop * last_odds, 1.0))
@@ -108,7 +114,7 @@ def _word_shares(
     kind, prices = memory.types[type_index], memory.prices
     word = utterance.facts[token["row"]]
     new = (
-        token["background"]
+        (token["background"] + token["as_stored_name"] * (not holds(token["types"], type_index)))
         * form_odds(memory, type_index, word)
         / max(word["family_share"], prices["least_family_share"])
     )

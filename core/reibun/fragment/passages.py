@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from reibun.fragment.memory import ALL_CAPITALS, CAPITAL, CASELESS, GLUED, MUTED, NEGATED, NO_PHRASE, START
+from reibun.fragment.bonds import spoken_bonds, written_bond
+from reibun.fragment.memory import ALL_CAPITALS, BOUND, CAPITAL, CASELESS, MUTED, NEGATED, NO_PHRASE, START
 from reibun.fragment.table import symbol_of
 from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
@@ -15,7 +16,7 @@ _ENDS_NEGATION = int(Cue.JOIN | Cue.CONTRAST)
 _FILLER, _IDIOM, _LIST = int(Cue.FILLER), int(Cue.IDIOM), int(Cue.LIST)
 _NO_PHRASE = int(Cue.ASIDE | Cue.PREFERENCE | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
 NEGATES_REQUEST = int(Cue.NEGATOR | Cue.LATE_NEGATOR)
-_FLAGGED = _LIST | NEGATES_REQUEST | _IDIOM | _NO_PHRASE
+_FLAGGED = _LIST | int(Cue.NUMBER_LINK) | NEGATES_REQUEST | _IDIOM | _NO_PHRASE
 
 
 class Passage(NamedTuple):
@@ -82,6 +83,10 @@ class Passage(NamedTuple):
                 flags[at] |= NO_PHRASE if is_no_phrase and not roles & Cue.WEAK_CORRECTION else 0
             for at in self._negated_by(index) if roles & NEGATES_REQUEST else ():
                 flags[at] |= NEGATED
+            for at in (
+                spoken_bonds(self.words, first, self.finder.language) if roles & Cue.NUMBER_LINK else ()
+            ):
+                flags[at] |= BOUND
         return flags
 
     def _lists_items(self, first: int, last: int, roles: int) -> bool:
@@ -114,7 +119,7 @@ def passage_of(tokens: Tokens, finder: CueFinder) -> Passage:
     is_cased = text != text.lower() and not text.isupper()
     written = [_case(tokens, at) for at in places] if is_cased else [CASELESS] * len(places)
     if len(text.split()) != len(places):
-        written = [flags | GLUED * _is_glued(tokens, at) for at, flags in enumerate(written)]
+        written = [flags | written_bond(tokens, at) for at, flags in enumerate(written)]
     return Passage(tokens, written, finder, places, tokens.words, *finder.find(tokens.words))
 
 
@@ -137,10 +142,3 @@ def _case(tokens: Tokens, at: int) -> int:
     if at == 0 or tokens.words[at - 1] in ".?!":
         return CASELESS
     return CAPITAL if written[0].isupper() else 0 if written[0].islower() else CASELESS
-
-
-def _is_glued(tokens: Tokens, at: int) -> bool:
-    if at == 0 or tokens.ends[at - 1] != tokens.starts[at] or tokens.words[at] >= "\u0e00":
-        return False
-    before, word = tokens.words[at - 1 : at + 1]
-    return before.isalnum() and word.isalnum() and not is_unspaced(before)

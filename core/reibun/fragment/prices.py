@@ -39,6 +39,8 @@ class Prices:
     least_family_share: float = 0.01
     member_prior: float = 10.0
     least_lent_share: float = 0.5
+    other_type_share: float = 0.7
+    """How readily a name that one type has turns up as a new word of another."""
     glued_edge: float = 3.0
 
     listing: float = 6.5

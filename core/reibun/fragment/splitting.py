@@ -3,37 +3,22 @@
 import math
 import operator
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from reibun.fragment.known_phrases import NEW
+from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
 from reibun.speech import Cue
 
-_JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _RETRACTION = int(Cue.RETRACTION)
 _MOST_SKIPPED_CUTS = 4
-_MOST_SCANNED_WORDS = 60
 _FEW_EXAMPLES = 500
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 
 # Votes, as shares of the project's typical one.
 _LEAST_VOTE = 0.25
-_LEAST_VOTE_BESIDE_BARE_CUT = 0.45
-_SECOND_VOICE = 0.2
 _FULL_VOTE = 0.9
-
-
-class Cut(NamedTuple):
-    """One request ends at `first` and the next starts at `last`."""
-
-    first: int
-    last: int
-    words: int = 0
-    """The joining phrases in it that are more than punctuation."""
-    retracts: bool = False
 
 
 Requests = list[tuple[Verdict, bool]]
@@ -42,7 +27,7 @@ Requests = list[tuple[Verdict, bool]]
 
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     """The cheapest division at some of the possible cuts, by dynamic programming over them."""
-    if passage.roles & _RETRACTION and (at := _closing_retraction(passage, whole)):
+    if passage.roles & _RETRACTION and (at := closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
         return [(reader.read(said), True), (reader.read(retraction), False)]
     cuts = possible_cuts(reader, passage, whole)
@@ -62,10 +47,13 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
                 cost += best[start][0] + _dot(PART_WEIGHTS, request_traits(reader, verdict))
                 options.append((cost, start, verdict))
         best.append(min(options, key=lambda option: option[0]))
-    requests, end = [], final
+    requests: Requests = []
+    end = final
     while end:
-        requests.append((best[end][2], edges[end].retracts))
-        end = best[end][1]
+        cut, (_, end, verdict) = edges[end], best[end]
+        # After "sorry", more about the same intent adds to it, and another intent takes its place.
+        is_replaced = cut.corrects and verdict.best.group != requests[-1][0].best.group
+        requests.append((verdict, cut.retracts or is_replaced))
     return requests[::-1]
 
 
@@ -111,15 +99,6 @@ class _Parts:
         return best.group if best.right > _CLEAR_ODDS * (best.wrong + best.off_topic) else None
 
 
-def _closing_retraction(passage: Passage, whole: Verdict) -> int:
-    """Where a final "never mind" starts, or 0. It is none in a known title, or in "so I don't forget it"."""
-    first, last, _ = next(cue for cue in reversed(passage.cues) if cue[2] & _RETRACTION)
-    is_negated = any(roles & Cue.NEGATOR and 0 <= first - end <= 3 for _, end, roles in passage.cues)
-    is_title = any(step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases())
-    is_final = not any(map(str.isalnum, passage.words[last:]))
-    return first if first >= 2 and is_final and not is_negated and not is_title else 0
-
-
 def part_with_vote(reader: Reader, passage: Passage, first: int, last: int) -> Passage | None:
     part = passage.subset(range(first, last))
     return part if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical else None
@@ -139,6 +118,7 @@ def request_traits(reader: Reader, verdict: Verdict) -> tuple[float, ...]:
         best.off_topic / odds,
         best.unseen,
         1 / length,
+        min(max(best.second_vote / reader.model.vote.typical, 0.0), 1.0),
     )
 
 
@@ -160,33 +140,3 @@ def cut_traits(reader: Reader, cut: Cut) -> tuple[float, ...]:
 
 def _dot(weights: list[float], traits: tuple[float, ...]) -> float:
     return math.fsum(map(operator.mul, weights, traits))
-
-
-def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
-    return (passage.roles & _JOINING and _joined_cuts(passage)) or _bare_cuts(reader, passage, whole)
-
-
-def _joined_cuts(passage: Passage) -> list[Cut]:
-    """Runs of joining phrases, such as ", and then"."""
-    cuts: list[Cut] = []
-    for first, last, roles in passage.cues:
-        if roles & _JOINING:
-            cut = cuts.pop() if cuts and cuts[-1].last == first else Cut(first, first)
-            cuts.append(
-                Cut(
-                    cut.first,
-                    last,
-                    cut.words + passage.words[first].isalnum(),
-                    cut.retracts or bool(roles & Cue.RETRACTION),
-                )
-            )
-    return [cut for cut in cuts if cut.first > 0 and cut.last < len(passage.words)]
-
-
-def _bare_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
-    """Without a joining phrase, one cut is looked for where a second intent has a vote too."""
-    typical = reader.model.vote.typical
-    if not 4 <= len(passage.words) <= _MOST_SCANNED_WORDS or whole.best.second_vote < _SECOND_VOICE * typical:
-        return []
-    at, weaker_vote = reader.bare_cut(passage)
-    return [Cut(at, at)] if weaker_vote >= _LEAST_VOTE_BESIDE_BARE_CUT * typical else []

@@ -9,11 +9,19 @@ from reibun.fragment.likeness import CARRIER_BAG, Anchors, compare, make_room_to
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
     ALL_WORDS,
+    BOUND,
+    BROKEN_BONDS,
+    CAPITAL,
     CARRIER,
+    CASE_BITS,
     FLAGS,
+    GLUED,
     HOLDING_TYPES,
     NO_PHRASE,
+    POOL,
+    PREFIX,
     ROW,
+    WHOLE,
     Memory,
 )
 from reibun.fragment.table import distinct, get, mix, total
@@ -36,6 +44,8 @@ HINT_WIDTH = STAND_IN + LONGEST_STAND_IN
     LISTING,  # the tokens may stand between two phrases of one label
 ) = range(9)
 
+_FEW_WORDS = 10
+
 TOKEN = np.dtype(
     [
         ("row", np.int64),
@@ -46,6 +56,7 @@ TOKEN = np.dtype(
         ("as_carrier", np.float64),  # its probability as a new word outside phrases
         ("insertion", np.float64),  # the cost of passing over it
         ("types", np.int64),  # the set of those whose phrases have its family
+        ("as_stored_name", np.float64),  # what it adds to `background` in a type that lacks it
         ("kin", np.int64),  # the family of the likeliest word that it stands for
         ("kin_share", np.float64),
     ]
@@ -76,16 +87,35 @@ def hear(
 
 @leaf
 def _describe_tokens(memory: Memory, utterance: Utterance, passage: Ints) -> None:
-    prices = memory.prices
+    prices, phrase_words = memory.prices, _FEW_WORDS
+    for kind in memory.types[CARRIER + 1 :]:
+        phrase_words += distinct(kind["bags"][ALL_WORDS])
     for at in range(len(passage)):
         token, word = utterance.tokens[at], utterance.facts[passage[at, ROW]]
         token["row"], token["flags"], token["symbol"] = passage[at, ROW], passage[at, FLAGS], word["symbol"]
         token["background"] = prices["new_word_scale"] * word["background"]
         token["carried"] = get(memory.counts, bag_key(CARRIER, ALL_WORDS, word["symbol"]))
         token["types"] = get(memory.counts, mix(HOLDING_TYPES, word["family"]))
+        is_name = word["band"] % 2 == 1 or token["flags"] & CASE_BITS == CAPITAL
+        if token["types"] and is_name and word["family_share"] == 1:
+            token["as_stored_name"] = prices["other_type_share"] * word["telling"] / phrase_words
         odds = prices["flat_share"] + utterance.likeness[word["slot"], CARRIER_BAG]
         token["as_carrier"] = token["background"] * odds * form_odds(memory, CARRIER, word)
         token["insertion"] = _insertion_cost(memory, token, word)
+        if token["flags"] & BOUND and _may_break_bond(memory, utterance, at):
+            token["flags"] = token["flags"] & ~BOUND | GLUED
+
+
+@inline
+def _may_break_bond(memory: Memory, utterance: Utterance, at: int) -> bool:
+    """Whether examples break bonds, or have a symbol at this one as a phrase of its own."""
+    may = get(memory.counts, mix(BROKEN_BONDS, POOL)) != 0
+    for side in range(max(at - 1, 0), at + 1):
+        word = word_at(utterance, side)
+        may |= (
+            word["shape"] == PUNCTUATION and get(memory.counts, mix(mix(PREFIX, word["symbol"]), WHOLE)) != 0
+        )
+    return may
 
 
 @inline

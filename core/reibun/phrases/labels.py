@@ -10,11 +10,12 @@ from reibun.phrases.tally import tally_under
 
 _NAME_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
 _ROLE_WORD = regex.compile(
-    r"from(?:loc)?|to(?:loc)?|via|origin|destination|source|target|depart(?:ure)?|arriv(?:al|e)|return"
+    r"from(?:loc)?|to(?:loc)?|via|origin|dest(?:ination)?|source|target|depart(?:ure)?|arriv(?:al|e)|return"
     r"|start|end|old|new|pickup|dropoff|\d+"
 )
 _COUNTERPARTS = {
     "destination": "origin",
+    "dest": "origin",
     "to": "from",
     "target": "source",
     "end": "start",

@@ -41,6 +41,10 @@ class Cue(IntEnum):
     """Is about the conversation, and answers no question: "one moment", "good morning"."""
     LATE_NEGATOR = 1 << 14
     """Negates the words before it: ないで."""
+    NUMBER_LINK = 1 << 15
+    """May stand inside a number: "point"."""
+    ARTICLE = 1 << 16
+    """May stand between a correction and its phrase: "the". It is too common to be reported by `find`."""
 
 
 Cues = list[tuple[int, int, int]]
@@ -56,6 +60,8 @@ class CueFinder:
             for key, phrases in (tomllib.loads(table.read_text("utf-8")) if table.is_file() else {}).items():
                 for words in map(words_of, phrases):
                     self._phrases[words] = self._phrases.get(words, 0) | Cue[key.upper()].value
+        self.articles = {words[0] for words, roles in self._phrases.items() if roles == Cue.ARTICLE}
+        self._phrases = {words: roles for words, roles in self._phrases.items() if roles != Cue.ARTICLE}
         self._lengths: dict[str, list[int]] = {}
         for words in sorted(self._phrases, key=len, reverse=True):
             if len(words) not in self._lengths.setdefault(words[0], []):

@@ -1,0 +1,51 @@
+"""Tokens that belong with the one before, so that a span is reluctant to start or end between them."""
+
+from reibun.fragment.memory import BOUND, GLUED
+from reibun.tokens import Tokens, Words, is_unspaced
+from reibun.values.classes import NUMBER, word_class
+from reibun.values.language import Role
+from reibun.values.languages import language_for
+from reibun.values.terms import terms_of
+
+_NUMBER_REACH = 6
+
+
+def written_bond(tokens: Tokens, at: int) -> int:
+    """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill" and "C#"."""
+    if not _touches(tokens, at) or tokens.words[at] >= "\u0e00":
+        return 0
+    before, word = tokens.words[at - 1 : at + 1]
+    if before.isalnum() and word.isalnum():
+        return 0 if is_unspaced(before) else GLUED
+    is_signed = before in "-." and word[0].isdecimal() and not _touches(tokens, at - 1)
+    if is_signed or (before.isalpha() and word in "#+"):
+        return BOUND
+    return _link(tokens, at) or _link(tokens, at - 1)
+
+
+def spoken_bonds(words: Words, link: int, language: str) -> range:
+    """The tokens after the first of a number that runs across an "and" or a "point"."""
+    if not link or not (words[link - 1].isdecimal() or word_class(words[link - 1], language) == NUMBER):
+        return range(0)
+    start = max(link - _NUMBER_REACH, 0)
+    for term in terms_of(words[start : link + _NUMBER_REACH], language_for(language), "counts"):
+        if term.role in (Role.NUMBER, Role.ORDINAL) and term.first < link - start < term.last - 1:
+            return range(start + term.first + 1, start + term.last)
+    return range(0)
+
+
+def _touches(tokens: Tokens, at: int) -> bool:
+    return 0 < at < len(tokens.words) and tokens.ends[at - 1] == tokens.starts[at]
+
+
+def _link(tokens: Tokens, at: int) -> int:
+    """The bond on both sides of a mark."""
+    if not (_touches(tokens, at) and _touches(tokens, at + 1)):
+        return 0
+    before, mark, after = tokens.words[at - 1 : at + 2]
+    if mark == "-":
+        return GLUED if before.isalpha() and after.isalpha() else 0
+    if mark == "/":
+        return BOUND if before.isdecimal() and after.isdecimal() else 0
+    # In French and Italian, other letters before an apostrophe are words of their own: "d'Orléans".
+    return BOUND if mark == "'" and after.isalpha() and tokens.quote(at - 1, at) in ("O", "D") else 0
