@@ -25,8 +25,8 @@ _SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 5.0, 0.3
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
 _SUSPICION_WITH_NEGATIVES = 0.4
 """A project that stores off-topic examples expects to meet more of them."""
-_MOST_SUSPICION = 0.5
-_OFF_TOPIC_DOUBT = 0.03
+_OFF_TOPIC_DOUBT = 0.5
+"""Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
@@ -58,15 +58,13 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
     # Declining loses nothing where the intent would have been wrong.
-    is_off_topic = (
-        _MOST_SUSPICION * off_topic > right and _suspicion(reader.model, best.unseen) * off_topic > right
-    )
-    if is_off_topic or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
+    suspected = _suspicion(reader.model, best.unseen) * off_topic
+    if suspected > right or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
     if verdict.passage.roles & NEGATES_REQUEST and _is_ruled_out(reader, verdict):
         return None
     intents = {
-        inventory.group_names[best.group]: rounded(right / (right + wrong + _OFF_TOPIC_DOUBT * off_topic))
+        inventory.group_names[best.group]: rounded(right / (right + wrong + _OFF_TOPIC_DOUBT * suspected))
     }
     for group in further:
         intents[inventory.group_names[group]] = _logistic(
