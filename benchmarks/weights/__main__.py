@@ -1,6 +1,7 @@
 """Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.weights`.
 
-It reads train splits only, and nothing of the sets in `projects.HELD_OUT`.
+It reads train splits only, and leaves out cais, nlupp_banking and dstc2, which show how the weights fare
+elsewhere.
 """
 
 import json

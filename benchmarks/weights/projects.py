@@ -8,8 +8,6 @@ from benchmarks.data import Row
 from reibun import Extractor
 from reibun.fragment.model import Model
 
-HELD_OUT = ("cais", "nlupp_banking", "dstc2")
-"""No weight is fitted on these, so that they show how the weights fare on other corpora."""
 FIRST_SEED = 3
 """The accuracy benchmark samples with those before it."""
 

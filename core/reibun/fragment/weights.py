@@ -1,4 +1,4 @@
-"""Weights that are the same for every project. `python -m benchmarks.fit_weights` writes `weights.json`."""
+"""Weights that are the same for every project. `python -m benchmarks.weights` writes `weights.json`."""
 
 import json
 from importlib.resources import files
