@@ -1,14 +1,13 @@
 """The weights that divide an utterance into requests, from single ones and from joined pairs."""
 
 import itertools
-import random
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks import data
-from benchmarks.weights.projects import FIRST_SEED, model_of, stored_and_unseen
+from benchmarks.weights.projects import sampled
 from reibun import Request
 from reibun.fragment.joints import Cut, possible_cuts
 from reibun.fragment.model import Model
@@ -57,21 +56,14 @@ def divisions(model: Model, text: str, edge: range | None) -> tuple[Doubles, lis
 
 def trials() -> Iterator[tuple[Doubles, list[bool]]]:
     for name in data.followed(SETS, "Cuts"):
-        train, unseen = stored_and_unseen(name)
-        names = sorted({row["intents"][0] for row in unseen})
-        for intents, count, samples, tried in PROJECTS:
-            for seed in range(FIRST_SEED, FIRST_SEED + samples):
-                chance = random.Random(seed)
-                kept = set(chance.sample(names, min(intents or len(names), len(names))))
-                stored = data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed)
-                model = model_of(name, stored)
-                texts = [row["text"] for row in unseen if row["intents"][0] in kept][:tried]
-                cases: list[tuple[str, range | None]] = [(text, None) for text in texts]
-                for _ in range(int(JOINED_SHARE * len(texts))):
-                    first, joiner = chance.choice(texts), chance.choice(JOINERS[data.language_of(name)])
-                    edge = range(len(first), len(first + joiner) + 1)
-                    cases.append((first + joiner + chance.choice(texts), edge))
-                yield from filter(None, (divisions(model, *case) for case in cases))
+        for model, kept, unseen, tried, chance in sampled(name, PROJECTS):
+            texts = [row["text"] for row in unseen if row["intents"][0] in kept][:tried]
+            cases: list[tuple[str, range | None]] = [(text, None) for text in texts]
+            for _ in range(int(JOINED_SHARE * len(texts))):
+                first, joiner = chance.choice(texts), chance.choice(JOINERS[data.language_of(name)])
+                edge = range(len(first), len(first + joiner) + 1)
+                cases.append((first + joiner + chance.choice(texts), edge))
+            yield from filter(None, (divisions(model, *case) for case in cases))
 
 
 def fit_cuts() -> list[Doubles]:

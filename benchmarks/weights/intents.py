@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks import data
 from benchmarks.data import Row
-from benchmarks.weights.projects import FIRST_SEED, examples, model_of, stored_and_unseen
+from benchmarks.weights.projects import examples, sampled
 from reibun import Request
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.model import Model
@@ -56,27 +56,16 @@ def judged(model: Model, text: str) -> tuple[Floats, str] | None:
 def trials() -> Iterator[tuple[Floats, bool, bool]]:
     """The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
     for name in data.followed(INTENT_SETS, "Intents"):
-        train, unseen = stored_and_unseen(name)
-        names = sorted({row["intents"][0] for row in unseen})
-        for intents, count, samples, tried in INTENT_PROJECTS:
-            for seed in range(FIRST_SEED, FIRST_SEED + samples):
-                chance = random.Random(seed)
-                kept = set(chance.sample(names, min(intents or len(names), len(names))))
-                model = model_of(
-                    name,
-                    data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed),
-                )
-                inside = [row for row in unseen if row["intents"][0] in kept]
-                inside = chance.sample(inside, min(tried, len(inside)))
-                # Intents whose names start alike are too close for one to be off-topic for another.
-                topics = {intent.partition("_")[0] for intent in kept}
-                others = [row for row in unseen if row["intents"][0].partition("_")[0] not in topics]
-                outside = [
-                    {"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)
-                ]
-                for row in inside + outside:
-                    if found := judged(model, row["text"]):
-                        yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
+        for model, kept, unseen, tried, chance in sampled(name, INTENT_PROJECTS):
+            inside = [row for row in unseen if row["intents"][0] in kept]
+            inside = chance.sample(inside, min(tried, len(inside)))
+            # Intents whose names start alike are too close for one to be off-topic for another.
+            topics = {intent.partition("_")[0] for intent in kept}
+            others = [row for row in unseen if row["intents"][0].partition("_")[0] not in topics]
+            outside = [{"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)]
+            for row in inside + outside:
+                if found := judged(model, row["text"]):
+                    yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
 
 
 def fit_judge() -> tuple[Floats, Floats]:

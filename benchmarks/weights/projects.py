@@ -2,6 +2,7 @@
 
 import functools
 import random
+from collections.abc import Iterator, Sequence
 
 from benchmarks import data
 from benchmarks.data import Row
@@ -23,3 +24,17 @@ def stored_and_unseen(name: str) -> tuple[list[Row], list[Row]]:
 
 def model_of(name: str, rows: list[Row]) -> Model:
     return Extractor(rows, language=data.language_of(name))._ready()._model
+
+
+def sampled(
+    name: str, sizes: Sequence[tuple[int | None, int, int, int]]
+) -> Iterator[tuple[Model, set[str], list[Row], int, random.Random]]:
+    """Each project, its intents, the set's unseen rows, how many to try, and the chance to go on with."""
+    train, unseen = stored_and_unseen(name)
+    names = sorted({row["intents"][0] for row in unseen})
+    for intents, count, samples, tried in sizes:
+        for seed in range(FIRST_SEED, FIRST_SEED + samples):
+            chance = random.Random(seed)
+            kept = set(chance.sample(names, min(intents or len(names), len(names))))
+            stored = data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed)
+            yield model_of(name, stored), kept, unseen, tried, chance
