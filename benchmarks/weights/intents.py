@@ -9,7 +9,7 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks import data
 from benchmarks.data import Row
-from benchmarks.weights.projects import examples, sampled
+from benchmarks.weights.projects import examples, sampled, sketched
 from reibun import Request
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.model import Model
@@ -30,6 +30,10 @@ INTENT_PROJECTS = [
     (None, 10, 3, 400),
     (None, 9999, 1, 2000),
 ]
+SKETCH_WEIGHT = 6
+
+Trial = tuple[Floats, bool, bool]
+"""The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
 
 
 def off_topic(name: str, others: list[Row], count: int, chance: random.Random) -> list[str]:
@@ -53,8 +57,7 @@ def judged(model: Model, text: str) -> tuple[Floats, str] | None:
     return (verdict.workings.evidence, model.inventory.group_names[group]) if group >= FIRST_INTENT else None
 
 
-def trials() -> Iterator[tuple[Floats, bool, bool]]:
-    """The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
+def trials() -> Iterator[Trial]:
     for name in data.followed(INTENT_SETS, "Intents"):
         for model, kept, unseen, tried, chance in sampled(name, INTENT_PROJECTS):
             inside = [row for row in unseen if row["intents"][0] in kept]
@@ -62,17 +65,23 @@ def trials() -> Iterator[tuple[Floats, bool, bool]]:
             # Intents whose names start alike are too close for one to be off-topic for another.
             topics = {intent.partition("_")[0] for intent in kept}
             others = [row for row in unseen if row["intents"][0].partition("_")[0] not in topics]
-            outside = [{"text": text, "intents": []} for text in off_topic(name, others, len(inside), chance)]
-            for row in inside + outside:
-                if found := judged(model, row["text"]):
-                    yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
+            yield from tried_on(model, inside, off_topic(name, others, len(inside), chance))
+    for model, sketch in sketched():
+        strangers = sketch.strangers["near"] + sketch.strangers["far"]
+        yield from SKETCH_WEIGHT * list(tried_on(model, sketch.callers, strangers))
+
+
+def tried_on(model: Model, inside: list[Row], outside: list[str]) -> Iterator[Trial]:
+    for row in inside + [{"text": text, "intents": []} for text in outside]:
+        if found := judged(model, row["text"]):
+            yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
 
 
 def fit_judge() -> tuple[Floats, Floats]:
     """In-scope and off-topic input weigh the same, so that the caller can supply the odds between them."""
     evidence, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
     centre, spread = evidence.mean(axis=0), evidence.std(axis=0)
-    network = MLPClassifier((UNITS,), alpha=0.1, tol=1e-3, random_state=0)
+    network = MLPClassifier((UNITS,), alpha=0.3, tol=1e-3, random_state=0)
     outcomes = np.where(is_right, 0, np.where(in_scope, 1, 2))
     network.fit(
         (evidence - centre) / spread, outcomes, np.where(in_scope, 1, in_scope.sum() / (~in_scope).sum())

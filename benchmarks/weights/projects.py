@@ -1,4 +1,4 @@
-"""Projects of many sizes, sampled from train splits."""
+"""Projects of many sizes, sampled from train splits, and the sketches that are for fitting."""
 
 import functools
 import random
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from benchmarks import data
 from benchmarks.data import Row
+from benchmarks.sketches import Sketch, sketches
 from reibun import Extractor
 from reibun.fragment.model import Model
 
@@ -22,8 +23,13 @@ def stored_and_unseen(name: str) -> tuple[list[Row], list[Row]]:
     return rows[len(rows) // 6 :], rows[: len(rows) // 6]
 
 
-def model_of(name: str, rows: list[Row]) -> Model:
-    return Extractor(rows, language=data.language_of(name))._ready()._model
+def model_of(language: str, rows: list[Row]) -> Model:
+    return Extractor(rows, language=language)._ready()._model
+
+
+def sketched() -> Iterator[tuple[Model, Sketch]]:
+    for sketch in sketches(dev=True):
+        yield model_of(sketch.language, sketch.examples), sketch
 
 
 def sampled(
@@ -37,4 +43,4 @@ def sampled(
             chance = random.Random(seed)
             kept = set(chance.sample(names, min(intents or len(names), len(names))))
             stored = data.few_per_intent([row for row in train if row["intents"][0] in kept], count, seed)
-            yield model_of(name, stored), kept, unseen, tried, chance
+            yield model_of(data.language_of(name), stored), kept, unseen, tried, chance

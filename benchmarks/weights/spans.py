@@ -7,10 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks import data
-from benchmarks.weights.projects import FIRST_SEED, examples, model_of
+from benchmarks.data import Row
+from benchmarks.weights.projects import FIRST_SEED, examples, model_of, sketched
+from reibun.examples import as_example
 from reibun.fragment.calibration import calibrated
+from reibun.fragment.lessons import packed
+from reibun.fragment.memory import Lessons
+from reibun.fragment.model import Model
 from reibun.fragment.network import UNITS
-from reibun.fragment.rehearsal import Rehearsal, Stage, corrections_and_trials, rehearse
+from reibun.fragment.rehearsal import Rehearsal, Stage, attempt, corrections_and_trials, rehearse
 from reibun.fragment.signs import SIGNS, SUMMED_SIGNS
 from reibun.fragment.traits import MEASURES
 from reibun.fragment.weights import CALIBRATION, SPAN_LAYER
@@ -24,6 +29,7 @@ PROJECTS = [
     *[(name, 60, 1) for name in ("atis", "massive_en", "massive_de", "massive_ja")],
     ("atis", 2000, 1),
 ]
+SKETCH_WEIGHT = 5
 ROUNDS, BATCH, RATE = 8, 256, 0.01
 DECAY = 4e-3
 """Less fits these sets better, and a set that is left out of the fit worse."""
@@ -42,9 +48,22 @@ class Batch(NamedTuple):
 def stages(description: str) -> Iterator[Stage]:
     for name, count, samples in data.followed(PROJECTS, description):
         for seed in range(FIRST_SEED, FIRST_SEED + samples):
-            model = model_of(name, data.few_per_intent(examples(name, "train"), count, seed))
-            lessons, arrays = model.lessons.with_rows(model.lessons.base, model.vocabulary), model.arrays()
-            yield Stage(arrays.memory, arrays.words, arrays.anchors, lessons)
+            model = model_of(
+                data.language_of(name), data.few_per_intent(examples(name, "train"), count, seed)
+            )
+            yield stage_of(model, model.lessons.with_rows(model.lessons.base, model.vocabulary))
+
+
+def stage_of(model: Model, lessons: Lessons) -> Stage:
+    arrays = model.arrays()
+    return Stage(arrays.memory, arrays.words, arrays.anchors, lessons)
+
+
+def attempts(model: Model, rows: list[Row]) -> list[Rehearsal]:
+    """On rows that the model hasn't stored."""
+    lessons = [model._teacher.lesson_of(as_example(row)) for row in rows]
+    stage = stage_of(model, packed(lessons, model.vocabulary))
+    return [attempt(stage, at, SPAN_LAYER) for at in range(len(rows))]
 
 
 def batch_of(rehearsals: list[Rehearsal]) -> Batch:
@@ -82,7 +101,10 @@ def fit_measures() -> tuple[Floats, Floats]:
         for stage in stages("Measures")
         for at in range(len(stage.lessons.whole))
     )
-    rehearsals = [each for each in every if len(each.errors) > 1]
+    callers = [
+        each for model, sketch in sketched() for each in attempts(model, sketch.callers + 2 * sketch.answers)
+    ]
+    rehearsals = [each for each in (*every, *SKETCH_WEIGHT * callers) if len(each.errors) > 1]
     chance.shuffle(rehearsals)
     batches = [batch_of(rehearsals[at : at + BATCH]) for at in range(0, len(rehearsals), BATCH)]
     centre = np.concatenate([batch.signs for batch in batches]).mean(axis=0)

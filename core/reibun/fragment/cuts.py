@@ -1,26 +1,14 @@
 """Finds where one request may end and another start, with no word to join them."""
 
 from reibun.fragment.counting import run_key
-from reibun.fragment.memory import END, PAIR, POOL, ROW, SINGLE, START, Memory
+from reibun.fragment.memory import END, FLAGS, NEGATED, PAIR, POOL, ROW, SINGLE, START, Memory
 from reibun.fragment.read import Arrays
 from reibun.fragment.table import get, mix
-from reibun.fragment.utterance import as_meant
 from reibun.fragment.vote import votes_for
 from reibun.held import Held
 from reibun.jit import Floats, Ints, inline, kernel
 
 _LEAST_EDGE_SHARE = 0.1
-
-
-@kernel
-def tally(
-    held: Held[Arrays], passage: Ints, hints: Ints, question: int, leanings: Floats, meaning: Floats
-) -> Floats:
-    """The votes on a passage, with the leanings."""
-    votes, _ = votes_for(held.content.ballot, held.content.words, as_meant(passage, hints), question, meaning)
-    for group in range(len(votes)):
-        votes[group] += leanings[group]
-    return votes
 
 
 @kernel
@@ -32,7 +20,9 @@ def bare_cut(
     arrays = held.content
     facts = arrays.words.facts
     for at in range(2, len(passage) - 1):
-        if _is_edge(arrays.memory, facts[passage[at - 1, ROW]]["symbol"], facts[passage[at, ROW]]["symbol"]):
+        previous, symbol = facts[passage[at - 1, ROW]]["symbol"], facts[passage[at, ROW]]["symbol"]
+        starts_scope = passage[at, FLAGS] & NEGATED and not passage[at - 1, FLAGS] & NEGATED
+        if not starts_scope and _is_edge(arrays.memory, previous, symbol):
             before = votes_for(arrays.ballot, arrays.words, passage[:at], question, meaning)[0]
             after = votes_for(arrays.ballot, arrays.words, passage[at:], question, meaning)[0]
             (one, vote), (other, other_vote) = _winner(before, leanings), _winner(after, leanings)

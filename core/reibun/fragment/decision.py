@@ -8,10 +8,9 @@ from reibun.fragment.evidence import weigh
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.known_phrases import NEW
-from reibun.fragment.memory import NEGATED
 from reibun.fragment.model import Model
-from reibun.fragment.passages import NEGATES_REQUEST, Passage
 from reibun.fragment.reader import Reader
+from reibun.fragment.refusals import REFUSING, is_refused
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
 from reibun.lexicon import lexicon_for
@@ -21,7 +20,9 @@ from reibun.speech import Cue
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _SUSPICION, _SUSPICION_WHERE_CLEAR = 0.07, 0.035
 """How much off-topic input is expected, for each utterance that is in scope."""
-_SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 5.0, 0.3
+_SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 2.5, 0.3
+_SUSPICION_IN_SKETCH, _SKETCH = 0.25, 20
+"""A project of so few examples covers little of what people say to it."""
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
 _SUSPICION_WITH_NEGATIVES = 0.4
 """A project that stores off-topic examples expects to meet more of them."""
@@ -30,11 +31,6 @@ _OFF_TOPIC_DOUBT = 0.5
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
-_LEFT_BY_NEGATION = 0.65
-_NEGATING_SHARE = 0.03
-_MANY_INTENTS = 3
-_TELLING_FREQUENCY = 5e-4
-_NAMING_VOTE = 1.0
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -50,6 +46,8 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         return {}
     if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
         return None
+    if verdict.passage.roles & _ASIDE and _takes_aside_for_phrase(verdict):
+        return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
         return {} if is_familiar or _is_bare_answer(reader, verdict) else None
@@ -61,7 +59,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     suspected = _suspicion(reader.model, best.unseen) * off_topic
     if suspected > right or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
-    if verdict.passage.roles & NEGATES_REQUEST and _is_ruled_out(reader, verdict):
+    if verdict.passage.roles & REFUSING and is_refused(reader, verdict):
         return None
     intents = {
         inventory.group_names[best.group]: rounded(right / (right + wrong + _OFF_TOPIC_DOUBT * suspected))
@@ -92,6 +90,7 @@ def _suspicion(model: Model, unseen: float) -> float:
         return _SUSPICION_WITH_NEGATIVES
     clearness = min(max((model.vote.typical - _UNCLEAR_VOTE) / (_CLEAR_VOTE - _UNCLEAR_VOTE), 0.0), 1.0)
     usual = _SUSPICION + clearness * (_SUSPICION_WHERE_CLEAR - _SUSPICION)
+    usual = max(usual, _SUSPICION_IN_SKETCH * min(_SKETCH / len(model.lessons), 1.0))
     return usual * (1 + _SUSPICION_OF_UNSEEN * max(unseen - _USUALLY_UNSEEN, 0.0))
 
 
@@ -141,43 +140,11 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
 
 
-def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the vote rests on words that the speaker negated: "don't cancel it" is no `cancel`."""
-    passage, best, model = verdict.passage, verdict.best, reader.model
-    negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
-    if not negated:
-        return False
-    labels = {step.what for step in verdict.phrases() if not negated.isdisjoint(range(step.first, step.last))}
-    often_negates = (
-        model.habits.negating[best.group] >= _NEGATING_SHARE * model.inventory.examples[best.group]
-    )
-    if not labels and not often_negates:
-        rest = passage.subset(at for at in range(len(passage.words)) if at not in negated)
-        is_bare = sum(last - first for first, last, roles in rest.cues if roles & NEGATES_REQUEST) == len(
-            rest.words
-        )
-        return is_bare or bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
-    return all(_is_shared(model, label) for label in labels) and _names_intent(
-        reader, passage.subset(sorted(negated)), best.group
-    )
-
-
-def _is_shared(model: Model, label: int) -> bool:
-    """A label of one intent is its argument, as in "I don't want Thai". One of many may be the verb."""
-    inventory = model.inventory
-    return (
-        sum(bool(inventory.uses.get((group, label))) for group in inventory.group_numbers.values())
-        >= _MANY_INTENTS
-    )
-
-
-def _names_intent(reader: Reader, negated: Passage, group: int) -> bool:
-    """Whether the negated words alone would ask for an intent whose examples don't negate them."""
-    model = reader.model
-    frequency = lexicon_for(negated.finder.language).frequency
-    telling = [word for word in negated.words if frequency(word) < _TELLING_FREQUENCY]
-    is_new = any(not model.habits.negated_words.get((group, word)) for word in telling)
-    return is_new and bool(reader.votes(negated)[group] >= _NAMING_VOTE * model.vote.typical)
+def _takes_aside_for_phrase(verdict: Verdict) -> bool:
+    """Whether the input is nothing but cues, such as "operator", and yet was read as a new phrase."""
+    passage = verdict.passage
+    is_all_cues = sum(last - first for first, last, _ in passage.cues) == len(passage.words)
+    return is_all_cues and any(step.source == NEW for step in verdict.phrases())
 
 
 def _is_aside(reader: Reader, verdict: Verdict) -> bool:

@@ -17,7 +17,16 @@ from reibun.fragment.lattice import (
 )
 from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SKIP_ONE, USES, Memory
 from reibun.fragment.table import get, mix
-from reibun.fragment.utterance import CORRECTION, FIRST, HEDGE, KIND, LAST, WEAK_CORRECTION, Utterance
+from reibun.fragment.utterance import (
+    CORRECTION,
+    FIRST,
+    HEDGE,
+    KIND,
+    LAST,
+    WEAK_CORRECTION,
+    Utterance,
+    word_at,
+)
 from reibun.fragment.words import CHARACTER, CLASSED, COMMON, LETTER, PUNCTUATION, RARE
 from reibun.jit import inline, leaf
 from reibun.values.classes import NUMBER
@@ -120,10 +129,22 @@ def _offer_repairs(
             is_phrase = arc["move"] == PHRASE
             owed = FIRST_LABEL + arc["what"] if is_phrase else utterance.tokens[index // WIDTH]["symbol"]
             doubt = _doubt(memory, utterance, arc, last) if weak and is_phrase else 0.0
+            doubt += _UNLIKE_COST * (is_phrase and _resumes_with_carrier(utterance, last))
             if is_phrase or (last < len(utterance.tokens) and utterance.tokens[last]["symbol"] == owed):
                 move = move_of(WITHDRAW, cost + doubt - node["cost"], said)
                 offer_seldom(lattice, index, last, node["before"], node["previous"], owed, move)
         cost += _COST_PER_MOVE_BACK
+
+
+@inline
+def _resumes_with_carrier(utterance: Utterance, resumed: int) -> bool:
+    """In "the hall light on, sorry, off", a word that examples have only outside phrases is no new room."""
+    token = utterance.tokens[resumed]
+    return bool(
+        token["carried"]
+        and not token["types"]
+        and word_at(utterance, resumed)["band"] < COMMON + 2 * (resumed + 1 == len(utterance.tokens))
+    )
 
 
 @leaf

@@ -4,14 +4,15 @@ import numpy as np
 
 from reibun.fragment.counting import run_key
 from reibun.fragment.known_phrases import NEW
-from reibun.fragment.lattice import PHRASE, WIDTH, Lattice, final_node
+from reibun.fragment.lattice import INSERT, PHRASE, WIDTH, Lattice, final_node
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import cost_of, rough_log
-from reibun.fragment.memory import ALL_WORDS, SINGLE, USES, Memory
+from reibun.fragment.memory import ALL_WORDS, END, PAIR, POOL, SINGLE, START, USES, Memory
 from reibun.fragment.network import UNITS, Network, activate, output_of
 from reibun.fragment.signs import likeness_to_type
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import Utterance, word_at
+from reibun.fragment.words import COMMON, NEAR_WORDS
 from reibun.jit import Floats, inline, kernel, leaf
 
 (
@@ -40,9 +41,27 @@ from reibun.jit import Floats, inline, kernel, leaf
     BEST_KNOWN_PHRASE,
     UNSEEN_LIKENESS,
     NEW_PHRASE_LIKENESS,
+    # Of the words that the intent's examples lack.
+    UNSEEN_MASS,
+    UNSEEN_COMMON,
+    STRANGEST,
+    UNSEEN_SUPPORT,
+    NEW_QUESTION,
+    NEW_QUESTION_EDGE,
+    # Whether the intent's examples have the path's symbols next to each other.
+    STARTS_ALIKE,
+    ENDS_ALIKE,
+    PAIRS_ALIKE,
+    PHRASE_COUNT,
+    NEW_PHRASE_COUNT,
+    FOREIGN_LABELS,
+    PROJECT_SIZE,
     EVIDENCE,
-) = range(24)
+) = range(37)
 
+_MOST_TALLIED = 4.0
+_FULL_SUPPORT = 4.5
+"""The log odds of a near word that is as good as the word itself."""
 _LONGEST = 40
 """The network was fitted on utterances of up to about so many words."""
 
@@ -51,7 +70,7 @@ _LONGEST = 40
 def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int, evidence: Floats) -> None:
     """How well the best path of a counted group explains the words."""
     index, whole, count = final_node(lattice), 1e-9, len(utterance.tokens)
-    gain = -lattice.nodes[index]["cost"]
+    gain, moves = -lattice.nodes[index]["cost"], 0
     while index:
         arc = lattice.arcs[lattice.nodes[index]["best"]]
         for at in range(arc["origin"] // WIDTH, min(index // WIDTH, count)):
@@ -63,7 +82,11 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
                 _note_phrase_word(memory, utterance, at, arc["what"], arc["source"], evidence)
             else:
                 _note_carrier_word(memory, utterance, at, group, evidence)
-        index = arc["origin"]
+        _note_move(memory, lattice, index, group, evidence)
+        index, moves = arc["origin"], moves + 1
+    evidence[PAIRS_ALIKE] /= moves
+    for tally in (UNSEEN_MASS, UNSEEN_COMMON, PHRASE_COUNT, NEW_PHRASE_COUNT, FOREIGN_LABELS):
+        evidence[tally] = min(evidence[tally], _MOST_TALLIED)
     for share in (FOLLOWED, UNSEEN, NEW_PHRASES, UNSEEN_LIKENESS, NEW_PHRASE_LIKENESS):
         evidence[share] /= whole
     evidence[ROOT_OF_FOLLOWED], evidence[LENGTH] = (
@@ -75,6 +98,22 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
         min(max(gain, -10.0), 20.0) / 5,
     )
     evidence[EXAMPLES] = 0.5 * rough_log(1 + min(get(memory.counts, mix(USES, group)), 200))
+    evidence[PROJECT_SIZE] = 0.5 * rough_log(1 + min(get(memory.counts, mix(USES, POOL)), 2000))
+
+
+@inline
+def _note_move(memory: Memory, lattice: Lattice, index: int, group: int, evidence: Floats) -> None:
+    """The best move into a node."""
+    arc, symbol = lattice.arcs[lattice.nodes[index]["best"]], lattice.nodes[index]["previous"]
+    previous = lattice.nodes[arc["origin"]]["previous"]
+    is_alike = arc["move"] != INSERT and get(memory.counts, mix(run_key(PAIR, group, previous), symbol)) != 0
+    evidence[PAIRS_ALIKE] += is_alike
+    evidence[STARTS_ALIKE] += is_alike and previous == START
+    evidence[ENDS_ALIKE] += is_alike and symbol == END
+    if arc["move"] == PHRASE:
+        evidence[PHRASE_COUNT] += 1
+        evidence[NEW_PHRASE_COUNT] += arc["source"] == NEW
+        evidence[FOREIGN_LABELS] += get(memory.counts, run_key(SINGLE, group, symbol)) == 0
 
 
 @inline
@@ -97,11 +136,27 @@ def _note_carrier_word(memory: Memory, utterance: Utterance, at: int, group: int
         evidence[FOLLOWED] += word["telling"]
         evidence[BEST_FOLLOWED] = max(evidence[BEST_FOLLOWED], word["telling"])
     else:
+        _note_unseen_word(memory, utterance, at, group, evidence)
         evidence[UNSEEN] += word["telling"]
         evidence[BEST_UNSEEN] = max(evidence[BEST_UNSEEN], word["telling"])
         evidence[UNSEEN_LIKENESS] += word["telling"] * rough_log(
             0.05 + utterance.likeness[word["slot"], CARRIER_BAG]
         )
+
+
+@inline
+def _note_unseen_word(memory: Memory, utterance: Utterance, at: int, group: int, evidence: Floats) -> None:
+    word, support = word_at(utterance, at), 0.0
+    for place in range(NEAR_WORDS):
+        if get(memory.counts, run_key(SINGLE, group, utterance.facts[word["near"][place]]["symbol"])):
+            support = max(support, min(rough_log(1 + word["near_odds"][place]) / _FULL_SUPPORT, 1.0))
+    evidence[UNSEEN_MASS] += word["telling"]
+    evidence[UNSEEN_COMMON] += 0.5 * (word["band"] >= COMMON)
+    evidence[STRANGEST] = max(evidence[STRANGEST], word["telling"] * (1 - support))
+    evidence[UNSEEN_SUPPORT] = max(evidence[UNSEEN_SUPPORT], word["telling"] * support)
+    evidence[NEW_QUESTION] = max(evidence[NEW_QUESTION], word["asks"])
+    is_at_edge = at == 0 or at == len(utterance.tokens) - 1
+    evidence[NEW_QUESTION_EDGE] = max(evidence[NEW_QUESTION_EDGE], word["asks_at_edge"] and is_at_edge)
 
 
 @kernel

@@ -20,14 +20,14 @@ from reibun.fragment.utterance import (
     WEAK_CORRECTION,
 )
 from reibun.jit import Ints
-from reibun.speech import Cue
+from reibun.speech import CORRECTING, Cue
+from reibun.tokens import Words
 
-_CORRECTING = int(Cue.CORRECTION | Cue.WEAK_CORRECTION)
 _NO_HINTS = np.zeros((0, HINT_WIDTH), np.int32)
 _LIST_SHARE = 0.5
 _LIST_SIZE_POWER = 0.6
-_PLAIN_HINTS = ((int(Cue.HEDGE), HEDGE), (int(Cue.NEGATOR | Cue.EXCLUSION), NEGATOR))
-_HINTED = int(Cue.LIST | Cue.HEDGE | Cue.NEGATOR | Cue.EXCLUSION | _CORRECTING)
+_NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION)
+_HINTED = int(Cue.LIST | Cue.HEDGE | Cue.NEGATOR | Cue.EXCLUSION | CORRECTING)
 
 
 class Hint(NamedTuple):
@@ -87,24 +87,35 @@ def cue_hints(passage: Passage) -> list[Hint]:
         return []
     hints = []
     for first, last, roles in passage.cues:
-        hints += [Hint(kind, first, last) for bits, kind in _PLAIN_HINTS if roles & bits]
+        if roles & Cue.HEDGE and not passage.is_title(first, last):
+            hints.append(Hint(HEDGE, *_with_comma(passage.words, first, last)))
+        if roles & _NEGATING:
+            hints.append(Hint(NEGATOR, first, last))
         # "Monday, not Tuesday" is as much a list as "Monday or Tuesday".
         if roles & Cue.LIST or (roles & Cue.NEGATOR and last - first == 1):
             hints.append(Hint(LISTING, first - (passage.words[first - 1 : first] == (",",)), last))
-    return hints + _corrections(passage) if passage.roles & _CORRECTING else hints
+    return hints + _corrections(passage) if passage.roles & CORRECTING else hints
+
+
+def _with_comma(words: Words, first: int, last: int) -> tuple[int, int]:
+    """A hedge takes with it the comma that sets it off, which would else end up in a phrase."""
+    if words[last : last + 1] == (",",):
+        return first, last + 1
+    is_closing = not any(map(str.isalnum, words[last:]))
+    return first - (is_closing and words[first - 1 : first] == (",",)), last
 
 
 def _corrections(passage: Passage) -> list[Hint]:
     """Runs of correcting phrases, with the hedges and punctuation among them: ", oh no, sorry,"."""
     runs: list[list[tuple[int, int, int]]] = []
     for cue in passage.cues:
-        if cue[2] & (_CORRECTING | Cue.HEDGE) or not passage.words[cue[0]].isalnum():
+        if cue[2] & (CORRECTING | Cue.HEDGE) or not passage.words[cue[0]].isalnum():
             if not runs or runs[-1][-1][1] != cue[0]:
                 runs.append([])
             runs[-1].append(cue)
     hints = []
     for run in runs:
-        correcting = [cue for cue in run if cue[2] & _CORRECTING]
+        correcting = [cue for cue in run if cue[2] & CORRECTING]
         if correcting and run[0][0] > 0 and run[-1][1] < len(passage.words):
             is_set_off = not passage.words[run[-1][0]].isalnum()
             is_sure = is_set_off or len(correcting) > 1 or correcting[0][2] & Cue.CORRECTION
@@ -115,7 +126,7 @@ def _corrections(passage: Passage) -> list[Hint]:
                     if (
                         is_sure
                         and last + 1 < len(passage.words)
-                        and passage.words[last] in passage.finder.articles
+                        and passage.words[last] in passage.finder.words[Cue.ARTICLE]
                     ):
                         hints.append(Hint(CORRECTION, first, last + 1))
     return sorted(hints)

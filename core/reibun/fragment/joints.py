@@ -6,10 +6,9 @@ from reibun.fragment.known_phrases import NEW
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
-from reibun.speech import Cue
+from reibun.speech import CORRECTING, Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
-_CORRECTING = int(Cue.CORRECTION | Cue.WEAK_CORRECTION)
 _MOST_SCANNED_WORDS = 60
 
 # Votes, as shares of the project's typical one.
@@ -29,18 +28,36 @@ class Cut(NamedTuple):
 
 
 def closing_retraction(passage: Passage, whole: Verdict) -> int:
-    """Where a final "never mind" starts, or 0. It is none in a known title, or in "so I don't forget it"."""
+    """Where a final "never mind" or "actually no, don't" starts, or 0. It is none in a known title."""
+    first = _second_thought(passage) or (_never_mind(passage) if passage.roles & Cue.RETRACTION else 0)
+    if first < 2:
+        return 0
+    is_title = any(step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases())
+    return 0 if is_title else first
+
+
+def _never_mind(passage: Passage) -> int:
+    """It is no retraction in "so I don't forget it"."""
     first, last, _ = next(cue for cue in reversed(passage.cues) if cue[2] & Cue.RETRACTION)
     is_negated = any(roles & Cue.NEGATOR and 0 <= first - end <= 3 for _, end, roles in passage.cues)
-    is_title = any(step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases())
     rest = passage.without(cue[:2] for cue in passage.cues if cue[0] >= last and cue[2] & Cue.HEDGE)
-    is_final = not any(map(str.isalnum, rest.words[last:]))
-    return first if first >= 2 and is_final and not is_negated and not is_title else 0
+    return 0 if is_negated or any(map(str.isalnum, rest.words[last:])) else first
+
+
+def _second_thought(passage: Passage) -> int:
+    """A closing run of cues alone, in which a negator with nothing to negate follows a correction."""
+    start, found, negates = len(passage.words), 0, False
+    for first, last, roles in reversed(passage.cues):
+        if last != start:
+            break
+        found = first if negates and roles & CORRECTING else found
+        start, negates = first, negates or bool(roles & Cue.NEGATOR)
+    return found
 
 
 def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
     # A correction that has replaced a phrase is explained.
-    cuts = _joined_cuts(passage, not whole.withdrawn) if passage.roles & (_JOINING | _CORRECTING) else None
+    cuts = _joined_cuts(passage, not whole.withdrawn) if passage.roles & (_JOINING | CORRECTING) else None
     return cuts or _bare_cuts(reader, passage, whole)
 
 
@@ -62,7 +79,7 @@ def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:
 
 def _is_correction(passage: Passage, last: int, roles: int) -> bool:
     """Unlike "sorry" and "I mean", "no" and "make it" may start a request, unless they are set off."""
-    if not roles & _CORRECTING or last == len(passage.words):
+    if not roles & CORRECTING or last == len(passage.words):
         return False
     return bool(roles & Cue.CORRECTION and roles & Cue.HEDGE) or not passage.words[last].isalnum()
 

@@ -14,7 +14,7 @@ from reibun.fragment.passages import Passage, fillers_in, passage_of
 from reibun.fragment.reader import Reader
 from reibun.fragment.splitting import split
 from reibun.fragment.verdict import Verdict
-from reibun.fragment.words import CLASSED, DIGITS, LETTER
+from reibun.fragment.words import IS_VALUE_SHAPE
 from reibun.requests import Request
 from reibun.results import rounded
 from reibun.speech import Cue
@@ -22,6 +22,7 @@ from reibun.tokens import Tokens
 
 _PREFERENCE = int(Cue.PREFERENCE)
 _FALLS_WITH_INTENT = 0.3
+_TIMES = {"date", "time", "datetime"}
 
 
 def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]) -> Alignment:
@@ -80,18 +81,17 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
 
 
 def _flag_negated(reader: Reader, verdict: Verdict) -> None:
-    scopes = Scopes(verdict.passage, verdict.mentions)
-    negates = reader.model.habits.negating[verdict.best.group] > 0
+    model, scopes = reader.model, Scopes(verdict.passage, verdict.mentions)
+    negates = model.habits.negating[verdict.best.group] > 0
     is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
-    for mention in scopes.negated(is_value, intent_negates=negates):
+    # A printer that doesn't work is a fault to report, and a Monday that doesn't is unwanted.
+    unsuited = [each for each in scopes.unsuited() if not _TIMES.isdisjoint(model.book.kinds_of(each.label))]
+    for mention in *scopes.negated(is_value, intent_negates=negates), *scopes.left_out(), *unsuited:
         mention.negated = True
 
 
 def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:
     """ "No Thursday" and "no four" lack a comma. "No onions" doesn't."""
     vocabulary = reader.model.vocabulary
-    shapes = [
-        vocabulary.arrays.facts[vocabulary.rows[word]]["shape"]
-        for word in passage.tokens.words[mention.first : mention.last]
-    ]
-    return any(DIGITS <= shape < LETTER or shape >= CLASSED for shape in shapes)
+    rows = [vocabulary.rows[word] for word in passage.tokens.words[mention.first : mention.last]]
+    return bool(IS_VALUE_SHAPE[vocabulary.arrays.facts["shape"][rows]].any())

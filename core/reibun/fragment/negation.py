@@ -6,7 +6,7 @@ from reibun.alignment import Mention
 from reibun.fragment.passages import Passage
 from reibun.speech import Cue, Cues
 
-NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
+NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_EXCLUSION | Cue.FREE_OF)
 _REACH_OF_NEGATOR = 4
 _REACH_OF_EXCLUSION = 2
 """The most words between the cue and its phrase."""
@@ -16,7 +16,7 @@ class Scopes:
     """The cues of a passage that stand outside its phrases, in positions of the passage."""
 
     def __init__(self, passage: Passage, mentions: list[Mention]) -> None:
-        self._words = passage.words
+        self._passage, self._words = passage, passage.words
         position = {place: at for at, place in enumerate(passage.places)}
         located = [(position[each.first], position[each.last - 1] + 1, each) for each in mentions]
         self._phrases = sorted(located, key=lambda phrase: phrase[0])
@@ -40,6 +40,26 @@ class Scopes:
                 listed = self._listed_after(last, reach)
                 found += [] if is_reply and listed and may_be_an_answer(listed[0]) else listed
         return found
+
+    def left_out(self) -> list[Mention]:
+        """The phrases that a compound such as "sugar free" starts with."""
+        return [
+            mention
+            for start, end, roles in self._passage.cues
+            if roles & Cue.FREE_OF
+            for first, last, mention in self._phrases
+            if first == start and last < end
+        ]
+
+    def unsuited(self) -> list[Mention]:
+        """The phrases before the likes of "doesn't work" and "is no good"."""
+        suiting = self._passage.finder.words[Cue.SUITING]
+        return [
+            mention
+            for first, last, roles in self._cues
+            if roles & (Cue.NEGATOR | Cue.EXCLUSION) and not suiting.isdisjoint(self._words[last : last + 1])
+            for mention in self._listed_before(first)
+        ]
 
     def passed_over(self) -> list[tuple[int, int, Mention]]:
         """The phrases after "instead of", each with the range from that cue to its end."""

@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from reibun.fragment.bonds import spoken_bonds, written_bond
-from reibun.fragment.memory import ALL_CAPITALS, BOUND, CAPITAL, CASELESS, MUTED, NEGATED, NO_PHRASE, START
+from reibun.fragment.memory import (
+    ALL_CAPITALS,
+    BOUND,
+    CAPITAL,
+    CASE_BITS,
+    CASELESS,
+    MUTED,
+    NEGATED,
+    NO_PHRASE,
+    START,
+)
 from reibun.fragment.table import symbol_of
 from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
@@ -69,6 +79,11 @@ class Passage(NamedTuple):
             end = tokens.ends[at]
         return written[1:]
 
+    def is_title(self, first: int, last: int) -> bool:
+        """Whether a range is one word with a capital in mid-clause, as in "play Hello"."""
+        is_capital = last - first == 1 and self.written[self.places[first]] & CASE_BITS == CAPITAL
+        return is_capital and self.tokens.words[self.places[first] - 1].isalnum()
+
     def flags(self) -> list[int]:
         """Each word's case, whether it is glued to the one before, and what the cues make of it."""
         flags = (
@@ -78,6 +93,7 @@ class Passage(NamedTuple):
             # "No" and "don't" are often part of a name, and a lone "not" rarely.
             is_no_phrase = roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1)
             is_no_phrase = is_no_phrase or (roles & _LIST and self._lists_items(first, last, roles))
+            is_no_phrase = is_no_phrase and not self.is_title(first, last)
             for at in range(first, last):
                 flags[at] |= MUTED if roles & _IDIOM else 0
                 flags[at] |= NO_PHRASE if is_no_phrase and not roles & Cue.WEAK_CORRECTION else 0

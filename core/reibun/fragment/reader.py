@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from reibun.alignment import Mention
-from reibun.fragment.cuts import bare_cut, tally
+from reibun.fragment.cuts import bare_cut
 from reibun.fragment.findings import Finding, Workings
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lattice import PHRASE, WITHDRAW
-from reibun.fragment.memory import FLAGS, ROW, START
+from reibun.fragment.memory import FLAGS, NO_SYMBOL, ROW, START
 from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
+from reibun.fragment.queries import has_run, poll
 from reibun.fragment.read import EXPLAIN, FLUENT, WORKINGS, read
 from reibun.fragment.repairs import first_repair
+from reibun.fragment.table import symbol_of
 from reibun.fragment.utterance import ASKED, GIVEN
 from reibun.fragment.verdict import Verdict
 from reibun.jit import Floats, Ints
@@ -69,7 +71,7 @@ class Reader:
     def votes(self, passage: Passage) -> Floats:
         """The votes alone, which are much quicker than a reading."""
         hints = as_array(within(passage, self._hints))
-        return tally(
+        return poll(
             self._held, self._array(passage), hints, self._question, self.leanings, self._meaning(passage)
         )
 
@@ -78,6 +80,10 @@ class Reader:
         return bare_cut(
             self._held, self._array(passage), self._question, self.leanings, self._meaning(passage)
         )
+
+    def has_word(self, group: int, word: str, after: str | None = None) -> bool:
+        """Whether a group's examples have a word outside their phrases."""
+        return has_run(self._held, group, symbol_of(after) if after else NO_SYMBOL, symbol_of(word))
 
     def _without_disfluencies(self, first: Verdict) -> Verdict:
         """Read again what is left of a passage, for as long as its best path finds disfluencies."""

@@ -91,17 +91,24 @@ def _learn(corrections: Corrections, stage: Stage, usable: Ints, trials: Doubles
 
 @kernel
 def rehearse(stage: Stage, lesson: int, span_layer: Floats) -> Rehearsal:
+    count_lessons(stage.memory, stage.words.facts, stage.lessons, lesson, lesson + 1, -1)
+    rehearsal = attempt(stage, lesson, span_layer)
+    count_lessons(stage.memory, stage.words.facts, stage.lessons, lesson, lesson + 1, 1)
+    return rehearsal
+
+
+@kernel
+def attempt(stage: Stage, lesson: int, span_layer: Floats) -> Rehearsal:
+    """Read a lesson that isn't in the counts."""
     memory, words, anchors, lessons = stage
     passage = lessons.passages[lessons.passage_bounds[lesson] : lessons.passage_bounds[lesson + 1]]
     groups = lessons.groups[lessons.group_bounds[lesson] : lessons.group_bounds[lesson + 1]]
     hints = lessons.hints[lessons.hint_bounds[lesson] : lessons.hint_bounds[lesson + 1]]
     group = groups[0] if len(groups) == 1 else POOL
-    count_lessons(memory, words.facts, lessons, lesson, lesson + 1, -1)
     utterance = hear(memory, words, anchors, passage, hints, lessons.questions[lesson])
     lattice = search(memory, utterance, unpriced(len(memory.types), len(passage)), group, True)
     readings = best_readings(lattice, memory.prices["reading_margin"])
     traits = traits_of(memory, utterance, lattice, readings, group, span_layer)
-    count_lessons(memory, words.facts, lessons, lesson, lesson + 1, 1)
     rehearsal = Rehearsal(
         traits, np.empty(len(traits.holds), np.int32), np.zeros(len(traits.marks), np.bool_)
     )

@@ -21,7 +21,7 @@ from reibun.fragment.memory import (
 )
 from reibun.fragment.table import distinct, get, total
 from reibun.fragment.utterance import ASKED, Utterance, has_hint, word_at
-from reibun.fragment.words import CLASSED, COMMON, DIGITS, LETTER, PUNCTUATION, RARE
+from reibun.fragment.words import COMMON, IS_VALUE_SHAPE, PUNCTUATION, RARE
 from reibun.jit import Floats, inline
 
 (
@@ -110,7 +110,7 @@ def likeness_to_type(memory: Memory, utterance: Utterance, kind: int, at: int, b
 
 @inline
 def _is_value(word: Any) -> bool:
-    return bool(DIGITS <= word["shape"] < LETTER or word["shape"] >= CLASSED)
+    return bool(IS_VALUE_SHAPE[word["shape"]])
 
 
 @inline

@@ -11,7 +11,7 @@ from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
 from reibun.speech import Cue
 
-_RETRACTION = int(Cue.RETRACTION)
+_RETRACTING = int(Cue.RETRACTION | Cue.NEGATOR)
 _MOST_SKIPPED_CUTS = 4
 _FEW_EXAMPLES = 500
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
@@ -27,7 +27,7 @@ Requests = list[tuple[Verdict, bool]]
 
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     """The cheapest division at some of the possible cuts, by dynamic programming over them."""
-    if passage.roles & _RETRACTION and (at := closing_retraction(passage, whole)):
+    if passage.roles & _RETRACTING and (at := closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
         return [(reader.read(said), True), (reader.read(retraction), False)]
     cuts = possible_cuts(reader, passage, whole)

@@ -6,15 +6,17 @@ import numpy as np
 
 from reibun.fragment.memory import FLAGS, MUTED, NEGATED, ROW, START
 from reibun.fragment.table import add, expect, get, is_first_sight, mix, new_set
-from reibun.fragment.words import PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
+from reibun.fragment.words import DIGITS, LETTER, PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
 from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
 
 _WORDS, _LETTERS, _QUESTION = range(3)
 _BLOCK_LENGTHS = (0.7, 0.7, 0.4)
 _LONGEST_RUN = 4
 _NEGATED_WORD, _NEGATION, _EDGE = 2, 3, 4
-_UNDER_NEGATION = 0.35
-_KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 6
+_UNDER_NEGATION, _REVERSED = 0.35, -0.35
+_LEAST_TELLING = 0.2
+_FIRST_PICTURE = 0x2100
+_KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 7
 
 _FEATURE = np.dtype([("key", np.int64), ("block", np.int32), ("strength", np.float32)])
 
@@ -46,27 +48,54 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
     found = np.empty(_KEYS_PER_TOKEN * len(passage) + 1, _FEATURE)
     size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
     before = previous = _EDGE
-    for token in passage:
-        word, strength = facts[token[ROW]], 1.0
-        single = _UNDER_NEGATION if token[FLAGS] & MUTED else 1.0
-        if (
-            word["shape"] == PUNCTUATION
-            and word["length"] == 1
-            and word["letters"][0] < 0x2100
-            and len(passage) > 1
-        ):
+    for at in range(len(passage)):
+        word, strength = facts[passage[at, ROW]], _strength(facts, passage, at)
+        if len(passage) > 1 and _is_mere_punctuation(facts, passage, at):
             continue
-        if token[FLAGS] & NEGATED:
+        is_negated = passage[at, FLAGS] & NEGATED
+        if is_negated:
             size = _note(found, size, mix(_NEGATED_WORD, word["symbol"]), _WORDS, 1.0)
             size = _note(found, size, _NEGATION, _QUESTION, 2.0)
-            strength = _UNDER_NEGATION
-        size = _note(found, size, word["symbol"], _WORDS, strength * single)
-        size = _note(found, size, mix(previous, word["symbol"]), _WORDS, strength)
+        in_run = _UNDER_NEGATION if is_negated else 1.0
+        size = _note(found, size, word["symbol"], _WORDS, strength)
+        size = _note(found, size, mix(previous, word["family"]), _WORDS, in_run)
+        if word["family"] != word["symbol"]:
+            size = _note(found, size, word["family"], _WORDS, strength)
         if word["unspaced"]:
-            size = _note(found, size, mix(mix(before, previous), word["symbol"]), _LETTERS, strength)
-        size = _note_letters(found, size, word, strength * single)
-        before, previous = previous, word["symbol"]
+            size = _note(found, size, mix(mix(before, previous), word["family"]), _LETTERS, in_run)
+        size = _note_letters(found, size, word, strength)
+        before, previous = previous, word["family"]
     return found[: _drop_repeats(found[:size], new_set(2 * size))]
+
+
+@inline
+def _strength(facts: Records, passage: Ints, at: int) -> float:
+    """The first telling word after a negator counts against itself: "not working" is no "working"."""
+    if not passage[at, FLAGS] & NEGATED:
+        return _UNDER_NEGATION if passage[at, FLAGS] & MUTED else 1.0
+    first = at
+    while first and passage[first - 1, FLAGS] & NEGATED:
+        first -= 1
+    while first <= at and facts[passage[first, ROW]]["telling"] < _LEAST_TELLING:
+        first += 1
+    return _REVERSED if first == at and not facts[passage[at, ROW]]["unspaced"] else _UNDER_NEGATION
+
+
+@inline
+def _is_mere_punctuation(facts: Records, passage: Ints, at: int) -> bool:
+    """Unlike an emoji, or a mark between two numbers."""
+    word = facts[passage[at, ROW]]
+    if word["shape"] != PUNCTUATION or word["length"] > 1 or word["letters"][0] >= _FIRST_PICTURE:
+        return False
+    is_inside = 0 < at < len(passage) - 1
+    return not (
+        is_inside and _is_numeral(facts[passage[at - 1, ROW]]) and _is_numeral(facts[passage[at + 1, ROW]])
+    )
+
+
+@inline
+def _is_numeral(word: Any) -> bool:
+    return bool(DIGITS <= word["shape"] < LETTER)
 
 
 @inline
@@ -129,7 +158,7 @@ def encode(dictionary: Dictionary, words: WordArrays, passages: Passages, meanin
     count, size = len(questions), words.vectors.shape[1]
     room = count
     for token in tokens[: bounds[count]]:
-        room += 3 * words.facts[token[ROW]]["length"] + 6
+        room += 3 * words.facts[token[ROW]]["length"] + 7
     indexes, values = np.empty(room, np.int32), np.empty(room, np.float32)
     ends, dense = np.zeros(count + 1, np.int32), np.zeros((count, size + meanings.shape[1]), np.float32)
     for at in range(count):
@@ -170,11 +199,9 @@ def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats
 
 @leaf
 def _mean_vector(words: WordArrays, passage: Ints, mean: Floats) -> None:
-    for token in passage:
-        weight = words.facts[token[ROW]]["weight"] * np.float32(
-            _UNDER_NEGATION if token[FLAGS] & (NEGATED | MUTED) else 1
-        )
-        vector = words.vectors[token[ROW]]
+    for at in range(len(passage)):
+        weight = words.facts[passage[at, ROW]]["weight"] * np.float32(_strength(words.facts, passage, at))
+        vector = words.vectors[passage[at, ROW]]
         for axis in range(len(mean)):
             mean[axis] += weight * np.float32(vector[axis])
     squares = np.float32(1e-9)

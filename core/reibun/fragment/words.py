@@ -11,6 +11,7 @@ from reibun.fragment.table import mix, symbol_of
 from reibun.jit import Bytes, Floats, Ints, inline, kernel
 from reibun.lexicon import PieceTable, embed_word, lexicon_for
 from reibun.limits import MAX_TEXT_LENGTH
+from reibun.speech import Cue, cue_finder_for
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import is_unspaced
 from reibun.values.classes import NUMBER, WORD_CLASSES, word_class
@@ -33,6 +34,7 @@ RARE, COMMON = 4, 8
 # Numbers and the words of one class stand in for each other. Small numbers do so however they are written.
 _FAMILY_SHARES = np.ones(SHAPES)
 _FAMILY_SHARES[DIGITS:LETTER], _FAMILY_SHARES[CLASSED:] = (1 / 30, 1 / 100, 1e-3, 1e-3, 1e-5, 1e-3), 1 / 20
+IS_VALUE_SHAPE = _FAMILY_SHARES < 1
 _FAMILY_SYMBOLS = np.array([symbol_of(f"\0shape {shape}") for shape in range(SHAPES)])
 _FAMILY_SYMBOLS[[DIGITS + 1, CLASSED + NUMBER - 1]] = _FAMILY_SYMBOLS[DIGITS]
 
@@ -53,6 +55,8 @@ WORD = np.dtype(
         ("length", np.int16),
         ("unspaced", np.bool_),
         ("in_thesaurus", np.bool_),
+        ("asks", np.bool_),
+        ("asks_at_edge", np.bool_),
         ("slot", np.int32),  # its row of likeness, or 0 until that and `near` are filled in
         ("near", np.int32, NEAR_WORDS),
         ("near_odds", np.float32, NEAR_WORDS),
@@ -122,13 +126,19 @@ class Vocabulary:
         if row == len(self.arrays.facts):
             facts, vectors = (grown(array, row + row // 4 + 64) for array in self.arrays[:2])
             self.arrays = self.arrays._replace(facts=facts, vectors=vectors)
+        cues = cue_finder_for(self._language).words
         small, capital = lexicon.pieces.of(word)
         _describe(
             self.arrays.facts,
             self.arrays.vectors,
             row,
             (symbol_of(word), _shape(word, self._language), _frequency(word, lexicon.frequency(word))),
-            (is_unspaced(word), (word,) in self._thesaurus),
+            (
+                is_unspaced(word),
+                (word,) in self._thesaurus,
+                word in cues[Cue.QUESTION],
+                word in cues[Cue.QUESTION_EDGE],
+            ),
             np.array([*small, *capital, *map(ord, word)], np.int32),
             (len(small), len(small) + len(capital)),
             *lexicon.pieces.table,
@@ -151,7 +161,7 @@ def _describe(
     vectors: Bytes,
     row: int,
     kind: tuple[int, int, float],
-    flags: tuple[bool, bool],
+    flags: tuple[bool, bool, bool, bool],
     spelling: Ints,
     ends: tuple[int, int],
     piece_rows: Bytes,
@@ -168,12 +178,12 @@ def _describe(
         vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(_VECTOR_SCALE)), -127), 127)
     symbol, shape, frequency = kind
     word["symbol"], word["shape"], word["family_share"] = symbol, shape, _FAMILY_SHARES[shape]
-    word["family"] = _FAMILY_SYMBOLS[shape] if _FAMILY_SHARES[shape] < 1 else symbol
+    word["family"] = _FAMILY_SYMBOLS[shape] if IS_VALUE_SHAPE[shape] else symbol
     word["background"], word["telling"] = frequency**0.75, min(-np.log(frequency) / 9, 1.0) ** 4
     word["band"], word["slot"] = name_likeness > 0, 0
     for edge in _BAND_EDGES:
         word["band"] += 2 * (frequency > edge)
-    word["unspaced"], word["in_thesaurus"] = flags
+    word["unspaced"], word["in_thesaurus"], word["asks"], word["asks_at_edge"] = flags
     _spell(word, spelling[ends[1] :])
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections.abc import Iterable
 from enum import IntEnum
 from importlib.resources import files
 
@@ -43,9 +44,28 @@ class Cue(IntEnum):
     """Negates the words before it: ないで."""
     NUMBER_LINK = 1 << 15
     """May stand inside a number: "point"."""
-    ARTICLE = 1 << 16
-    """May stand between a correction and its phrase: "the". It is too common to be reported by `find`."""
+    FREE_OF = 1 << 16
+    """Negates a phrase inside it: "sugar free"."""
+    INABILITY = 1 << 17
+    """A negator that reports a difficulty, and turns nothing down: "can't"."""
 
+    # Single words that are too common to be reported by `find`.
+    ARTICLE = 1 << 18
+    """May stand between a correction and its phrase: "the"."""
+    INDEFINITE = 1 << 19
+    """Stands before a thing that can be asked for, and so also be turned down: "a"."""
+    SUITING = 1 << 20
+    """After a negator, turns down the day or time before it: "Monday doesn't work"."""
+    QUESTION = 1 << 21
+    """Asks for information, wherever it stands: "why"."""
+    QUESTION_EDGE = 1 << 22
+    """Makes a question of what it starts or ends: "is", "?"."""
+    WISH = 1 << 23
+    """May stand between a negator and what it turns down: "want", "to"."""
+
+
+CORRECTING = int(Cue.CORRECTION | Cue.WEAK_CORRECTION)
+_UNREPORTED = Cue.ARTICLE, Cue.INDEFINITE, Cue.SUITING, Cue.QUESTION, Cue.QUESTION_EDGE, Cue.WISH
 
 Cues = list[tuple[int, int, int]]
 """The first and last token of each cue phrase, and the bits of what it may be doing."""
@@ -55,18 +75,23 @@ class CueFinder:
     def __init__(self, language: str) -> None:
         self.language = language
         self._phrases: dict[Words, int] = {}
+        self.words: dict[Cue, set[str]] = {cue: set() for cue in _UNREPORTED}
         for name in ("any", language):
             table = files("reibun.speech") / f"{name}.toml"
             for key, phrases in (tomllib.loads(table.read_text("utf-8")) if table.is_file() else {}).items():
-                for words in map(words_of, phrases):
-                    self._phrases[words] = self._phrases.get(words, 0) | Cue[key.upper()].value
-        self.articles = {words[0] for words, roles in self._phrases.items() if roles == Cue.ARTICLE}
-        self._phrases = {words: roles for words, roles in self._phrases.items() if roles != Cue.ARTICLE}
+                self._add(Cue[key.upper()], map(words_of, phrases))
         self._lengths: dict[str, list[int]] = {}
         for words in sorted(self._phrases, key=len, reverse=True):
             if len(words) not in self._lengths.setdefault(words[0], []):
                 self._lengths[words[0]].append(len(words))
         self._first_words = frozenset(self._lengths)
+
+    def _add(self, cue: Cue, phrases: Iterable[Words]) -> None:
+        for words in phrases:
+            if cue in self.words:
+                self.words[cue].update(words)
+            else:
+                self._phrases[words] = self._phrases.get(words, 0) | cue.value
 
     def find(self, words: Words) -> tuple[Cues, int]:
         """The longest cue phrases, from left to right, and the bits of them all."""

@@ -1,0 +1,50 @@
+"""How tiny bots fare with callers, strangers and short answers: `python -m benchmarks.sketches [--dev]`."""
+
+import argparse
+from collections import defaultdict
+from statistics import mean
+
+from benchmarks.data import Row
+from benchmarks.sketches import sketches
+from reibun import Extractor, Result
+from reibun.evaluation import score
+from reibun.evaluation.report import percent
+
+SURE = 0.9
+
+
+def has_its_spans(row: Row, result: Result) -> bool:
+    marked = [(span["start"], span["end"], span["label"]) for span in row["spans"]]
+    return marked == [(span.start, span.end, span.label) for span in result.spans]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--dev", action="store_true")
+    outcomes: defaultdict[str, list[bool]] = defaultdict(list)
+    answered: list[tuple[Row, Result]] = []
+    for sketch in sketches(dev=parser.parse_args().dev):
+        extract = Extractor(sketch.examples, language=sketch.language).extract
+        answered += [(row, extract(row["text"])) for row in sketch.callers]
+        for kind, texts in sketch.strangers.items():
+            for result in map(extract, texts):
+                intents = [] if any(span.negated for span in result.spans) else result.intents
+                outcomes[f"strangers declined or negated: {kind}"].append(not intents)
+                is_sure = any(intent.confidence >= SURE for intent in intents)
+                outcomes[f"strangers given an intent at {SURE} or more"].append(is_sure)
+        for row in sketch.answers:
+            name = "answers read right" if row["spans"] else "non-answers left without a span"
+            outcomes[name].append(has_its_spans(row, extract(row["text"], expected=row["expected"])))
+    report = score(answered)
+    print("| | % |\n|---|---|")
+    print(
+        f"| callers: slot F1 / intent accuracy | {percent(report.spans.f1)} / {percent(report.intent_accuracy)} |"
+    )
+    errors = report.intent_calibration.error, report.span_calibration.error
+    print(f"| calibration error: intents / spans | {' / '.join(map(percent, errors))} |")
+    for name, found in sorted(outcomes.items()):
+        print(f"| {name} | {percent(mean(found))} |")
+
+
+if __name__ == "__main__":
+    main()
