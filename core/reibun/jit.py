@@ -7,9 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
@@ -95,8 +97,22 @@ def _general(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer) and argument.signed else argument
 
 
+class _MachineCode(CompileResultCacheImpl):  # type: ignore[misc]
+    """Stores only what it takes to run a kernel, since no other kernel is ever linked with a cached one."""
+
+    def reduce(self, compiled: Any) -> tuple[Any, ...]:
+        (name, kind, (code, _)), *calling, _, initialisers, environments = super().reduce(compiled)
+        # Numba looks for the entry point's name in the bitcode, and would keep all the rest in memory.
+        stub = f'define void @"{compiled.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}'
+        library = name, kind, (code, llvm.parse_assembly(stub).as_bitcode())
+        # Each callee's environment imports its module, and most hold nothing.
+        return library, *calling, "", initialisers, tuple(each for each in environments if each.consts)
+
+
 class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
     """Numba notices changes to a kernel's own file only, and would keep stale copies of its callees."""
+
+    _impl_class = _MachineCode
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -105,6 +121,12 @@ class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = IndexDataCacheFile(
             self._cache_path, f"{self._impl.filename_base}.{digest}", digest
         )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own would first import all that a compilation needs, and SciPy if it is there."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @functools.cache

@@ -1,15 +1,16 @@
 """What is known of words in general: static vectors and frequencies, from installed packages."""
 
 import functools
+import gzip
 import importlib.util
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import msgpack
 import numpy as np
-import wordfreq
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
@@ -47,10 +48,7 @@ class _Pieces:
     """WordLlama's word pieces, read without importing the package, which configures logging."""
 
     def __init__(self) -> None:
-        spec = importlib.util.find_spec("wordllama")
-        if spec is None or spec.origin is None:
-            raise ModuleNotFoundError("Reibun needs the package 'wordllama'.")
-        folder = Path(spec.origin).parent
+        folder = _folder_of("wordllama")
         tokenizer = Tokenizer.from_file(folder / "tokenizers/l2_supercat_tokenizer_config.json")
         self._tokenizer = tokenizer.compile()
         self.table = _quantised(folder / "weights/l2_supercat_256.safetensors")
@@ -99,6 +97,13 @@ _shared_pieces = functools.cache(_Pieces)
 lexicon_for = functools.cache(Lexicon)
 
 
+def _folder_of(package: str) -> Path:
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"Reibun needs the package {package!r}.")
+    return Path(spec.origin).parent
+
+
 def _quantised(path: Path) -> PieceTable:
     (table,) = load_file(path).values()
     rows, scales = np.empty(table.shape, np.int8), np.empty(len(table), np.float32)
@@ -112,19 +117,27 @@ def _quantised(path: Path) -> PieceTable:
 
 def _token_frequencies(language: str) -> dict[str, float]:
     """Frequencies of tokens, the most frequent first."""
-    language = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
-    bands = wordfreq.get_frequency_list(language if language in wordfreq.available_languages() else "en")
-    wordfreq.get_frequency_list.cache_clear()
-    listed = ((word, wordfreq.cB_to_freq(-band)) for band, words in enumerate(bands) for word in words)
-    frequencies = dict(itertools.islice(listed, _LISTED_WORDS))
-    if not any(map(is_unspaced, itertools.islice(frequencies, 10))):
-        return frequencies
+    if not any(map(is_unspaced, dict(itertools.islice(_listed_words(language), 10)))):
+        return dict(itertools.islice(_listed_words(language), _LISTED_WORDS))
     tokens: Counter[str] = Counter()
-    for word, frequency in itertools.islice(frequencies.items(), 2 * _SAMPLED_WORDS):
+    for word, frequency in itertools.islice(_listed_words(language), 2 * _SAMPLED_WORDS):
         for token in words_of(word):
             tokens[token] += frequency
     total = tokens.total()
     return {token: frequency / total for token, frequency in tokens.most_common()}
+
+
+def _listed_words(language: str) -> Iterator[tuple[str, float]]:
+    """wordfreq's list. The package would read all of it at once, and that memory never comes back."""
+    language = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
+    names = f"large_{language}", f"small_{language}", "large_en"
+    paths = (_folder_of("wordfreq") / "data" / f"{name}.msgpack.gz" for name in names)
+    with gzip.open(next(filter(Path.exists, paths))) as file:
+        bands = msgpack.Unpacker(file)
+        count = bands.read_array_header() - 1
+        bands.skip()  # The header.
+        for centibels in range(count):
+            yield from zip(bands.unpack(), itertools.repeat(10 ** (-centibels / 100)))
 
 
 @kernel
