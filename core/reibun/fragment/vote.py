@@ -186,13 +186,19 @@ def _dot(one: Floats, other: Floats) -> float:
 def _shift(ballot: Ballot, encoded: Encoded, example: int, changes: Floats) -> None:
     """Change an example's weight for each group."""
     for group in range(len(changes)):
-        change = changes[group]
-        if change:
-            for at in range(encoded.bounds[example], encoded.bounds[example + 1]):
-                ballot.sparse[encoded.indexes[at], group] += change * encoded.values[at]
-            axes, vector = ballot.dense[group], encoded.dense[example]
-            for axis in range(len(axes)):
-                axes[axis] += change * vector[axis]
+        if changes[group]:
+            _shift_one(ballot, encoded, example, group, changes[group])
+
+
+@inline
+def _shift_one(ballot: Ballot, encoded: Encoded, example: int, group: int, change: float) -> None:
+    first, last = encoded.bounds[example], encoded.bounds[example + 1]
+    column, indexes, values = ballot.sparse[:, group], encoded.indexes[first:last], encoded.values[first:last]
+    for at in range(len(indexes)):
+        column[np.uint32(indexes[at])] += change * values[at]
+    axes, vector = ballot.dense[group], encoded.dense[example]
+    for axis in range(len(axes)):
+        axes[axis] += change * vector[axis]
 
 
 @inline
@@ -204,33 +210,57 @@ def _squared_length(encoded: Encoded, example: int) -> float:
 @kernel
 def _fit(ballot: Ballot, encoded: Encoded, groups: Ints, bounds: Ints, weights: Floats, rounds: Ints) -> None:
     votes, changes = np.empty(ballot.sparse.shape[1], np.float32), np.empty(weights.shape[1], np.float32)
-    own, matters = np.zeros(weights.shape[1], np.bool_), np.ones(len(weights), np.bool_)
+    own = np.zeros(weights.shape[1], np.bool_)
     for number in range(len(rounds)):
         for example in rounds[number]:
-            # An example without weight rarely gains any, so it is looked at in every third round only.
-            if matters[example] or number % 3 == 0:
-                own[:] = False
-                for group in groups[bounds[example] : bounds[example + 1]]:
-                    own[group] = True
+            own[:] = False
+            for group in groups[bounds[example] : bounds[example + 1]]:
+                own[group] = True
+            # A weight of 0 rarely changes. Where most are 0, those are looked at in every third round only.
+            if number % 3 and _LANES * _count_nonzero(weights[example]) < len(own):
+                _step_nonzero(ballot, encoded, example, weights[example], own)
+            else:
                 _tally(ballot, encoded, example, votes)
-                matters[example] = _step(
-                    weights[example], votes, own, _squared_length(encoded, example), changes
-                )
+                _step(weights[example], votes, own, _squared_length(encoded, example), changes)
                 _shift(ballot, encoded, example, changes)
 
 
 @leaf
-def _step(weights: Floats, votes: Floats, own: Bools, squared_length: float, changes: Floats) -> bool:
+def _step(weights: Floats, votes: Floats, own: Bools, squared_length: float, changes: Floats) -> None:
     """Move an example's weights to their best values given all others. Group 0, the pool, has no vote."""
-    matters, changes[0] = False, 0
+    changes[0] = 0
     for group in range(1, len(weights)):
-        best = weights[group] + (own[group] - votes[group] - _SLACK * weights[group]) / (
-            squared_length + _SLACK
-        )
-        best = max(best, 0.0) if own[group] else min(best, 0.0)
+        best = _best_weight(weights[group], votes[group], own[group], squared_length)
         changes[group], weights[group] = best - weights[group], best
-        matters |= best != 0
-    return matters
+
+
+@leaf
+def _step_nonzero(ballot: Ballot, encoded: Encoded, example: int, weights: Floats, own: Bools) -> None:
+    """Tally, step and shift for the groups whose weight isn't 0."""
+    first, last = encoded.bounds[example], encoded.bounds[example + 1]
+    indexes, values = encoded.indexes[first:last], encoded.values[first:last]
+    for group in range(len(weights)):
+        if weights[group]:
+            column, vote = ballot.sparse[:, group], _dot(ballot.dense[group], encoded.dense[example])
+            for at in range(len(indexes)):
+                vote += values[at] * column[np.uint32(indexes[at])]
+            before = weights[group]
+            weights[group] = _best_weight(before, vote, own[group], _squared_length(encoded, example))
+            _shift_one(ballot, encoded, example, group, weights[group] - before)
+
+
+@inline
+def _best_weight(weight: float, vote: float, is_own: bool, squared_length: float) -> float:
+    best = weight + (is_own - vote - _SLACK * weight) / (squared_length + _SLACK)
+    return max(best, 0.0) if is_own else min(best, 0.0)
+
+
+@inline
+def _count_nonzero(weights: Floats) -> int:
+    count = 0
+    for group in range(len(weights)):
+        count += weights[group] != 0
+    return count
 
 
 @kernel
