@@ -93,10 +93,14 @@ class Bench:
             return bool(connection.execute(query).fetchall())
 
     def first_answer(self, *arguments: str, text: str) -> str:
+        """The memory is that with all projects loaded."""
         began = time.perf_counter()
         with self.serving(*arguments) as (server, client):
             extract(client, text)
-            return f"{shown(time.perf_counter() - began)}, {resident_megabytes(server.process.pid):.0f} MB"
+            answered, probe = time.perf_counter() - began, server.connect()
+            eventually(lambda: probe.get("/readyz").is_success)
+            ready, memory = time.perf_counter() - began, resident_megabytes(server.process.pid)
+            return f"{shown(answered)}; ready at {shown(ready)}, with {memory:.0f} MB"
 
     def slowest_until(self, client: httpx.Client, work: Future[Any]) -> str:
         slowest = 0.0

@@ -34,7 +34,9 @@ class Config:
     max_waiting: int = _setting(100, "Slow requests that may wait for one project in a worker.", ge=1)
     max_jobs: int = _setting(50, "The most unfinished jobs of one project.", ge=1)
     rebuild_after: float = _setting(30.0, "Seconds without a write before edits are folded in.", ge=0)
-    revision_wait: float = _setting(30.0, "Seconds that a request waits for its min_revision.", ge=0)
+    revision_wait: float = _setting(
+        30.0, "Seconds that a request waits for its project or min_revision.", ge=0
+    )
     log_format: Literal["json", "text"] = _setting("json", "How the log is written: json or text.")
     log_requests: Literal["notable", "all", "none"] = _setting(
         "notable", "Which requests are logged: notable (writes and errors), all or none."

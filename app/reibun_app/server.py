@@ -72,7 +72,7 @@ def _has_stored_keys(config: Config) -> bool:
 
 
 def _bind(config: Config) -> socket.socket:
-    """Claim the port before the slow steps. Connections are refused until a worker is ready."""
+    """Claim the port before the slow steps. Connections are refused until a worker has started."""
     listener = socket.socket(socket.AF_INET6 if ":" in config.host else socket.AF_INET)
     try:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
@@ -89,7 +89,7 @@ def _greeting(config: Config, port: int, database: str, *, demo: bool) -> str:
     url = f"http://[{config.host}]:{port}" if ":" in config.host else f"http://{config.host}:{port}"
     needs_key = config.admin_key or _has_stored_keys(config)
     key = ' -H "Authorization: Bearer $REIBUN_ADMIN_KEY"' if needs_key else ""
-    lines = [f"Reibun is ready on {url}, with its data in {database}."]
+    lines = [f"Reibun is listening on {url}, with its data in {database}."]
     lines += [f"The studio is at {url}/ and the API is described at {url}/docs"]
     if demo:
         lines += [

@@ -137,7 +137,7 @@ class Server:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
     def connect(self, **options):
-        """A client, once the server says that it is ready."""
+        """A client, once the server says that it is listening."""
         port = eventually(self._port)
         self._clients.append(
             httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=_PATIENCE, trust_env=False, **options)
@@ -167,5 +167,5 @@ class Server:
 
     def _port(self):
         assert self.process.poll() is None, self.log
-        found = re.search(r"ready on http://\S+:(\d+)", self.log)
+        found = re.search(r"listening on http://\S+:(\d+)", self.log)
         return found and found[1]

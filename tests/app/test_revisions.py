@@ -1,14 +1,26 @@
 """A revision gives the same answers wherever and whenever it is served."""
 
 import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
 from reibun.extractor import Extractor
+from reibun_app.serving.bases import Base
 from reibun_app.storage import projects
-from tests.app.harness import PROJECT, eventually, extract, intents_in, many_examples, serving, upload
+from tests.app.harness import (
+    FLIGHTS,
+    PROJECT,
+    eventually,
+    extract,
+    intents_in,
+    many_examples,
+    refusal,
+    serving,
+    upload,
+)
 from tests.markup import example
 
 PROBES = ["fly to nyc", "please play bala for me", "switch the light on", "dim the lamp", "fly me to zorp"]
@@ -103,3 +115,23 @@ def test_lost_connections_are_replaced(flights, db_url):
         assert ended.rowcount > 0
     flights.post(f"{PROJECT}/examples", json=NEW[0]).raise_for_status()
     assert intents_in(extract(flights, NEW[0]["text"])) == ["lights"]
+
+
+def test_a_request_after_a_restart_waits_for_its_own_project_only(sqlite_url, monkeypatch):
+    def first_extractor(base):
+        assert base._name != "a" or go_on.wait(600)
+        return load(base)
+
+    with serving(sqlite_url) as client:
+        for name in "abc":
+            client.put(f"/projects/{name}")
+            upload(client, FLIGHTS, project=f"/projects/{name}")
+    go_on, load = threading.Event(), Base.first_extractor
+    monkeypatch.setattr(Base, "first_extractor", first_extractor)
+    with serving(sqlite_url) as client:
+        try:
+            assert intents_in(extract(client, "fly to lima", project="c")) == ["book_flight"]
+            assert "aren't loaded yet: 3." in refusal(client.get("/readyz"), 503)
+        finally:
+            go_on.set()
+        eventually(lambda: client.get("/readyz").is_success)

@@ -29,8 +29,8 @@ async def healthz() -> Health:
 @router.get("/readyz")
 async def readyz(service: TheService) -> Health:
     """The process has loaded its projects. It stays ready without its database, since it can still answer."""
-    if not service.replica.is_ready:
-        raise UnavailableError("A project failed to load. The log says where.")
+    if count := service.replica.unloaded_count:
+        raise UnavailableError(f"Projects that aren't loaded yet: {count:,}. The log names any that failed.")
     return Health()
 
 

@@ -38,6 +38,8 @@ class Replica:
         self._projects: dict[str, LiveProject] = {}
         self._heads: dict[str, Head] = {}
         self._first_names: set[str] = set()
+        self._queued: set[str] = set()
+        """Those of the first names that wait for their turn to be loaded."""
         self._looked_at = 0.0
         """When the look began that `_heads` came from."""
         self._is_reachable = True
@@ -47,20 +49,21 @@ class Replica:
         self._wake = threading.Event()
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="reibun-watch", daemon=True)
+        self._loader = threading.Thread(target=self._load_in_turn, name="reibun-load", daemon=True)
 
     def start(self) -> None:
-        """Load every project, and follow them from then on. One that fails doesn't hold up the rest."""
+        """Begin to load the projects, and to follow them. One that is asked for doesn't wait for its turn."""
         self.look()
-        self._first_names = set(self._heads)
-        for head in self._heads.values():
-            self._attempt("load", head.name, partial(self._projects[head.name].catch_up, head.revision))
+        self._first_names, self._queued = set(self._heads), set(self._heads)
         self._metrics.database_up.set(1)
+        self._loader.start()
         self._watcher.start()
 
     def stop(self) -> None:
         self._stopping.set()
         self._wake.set()
         self._watcher.join()
+        self._loader.join()
         for task in self._tasks.values():
             task.join()
 
@@ -71,10 +74,10 @@ class Replica:
             raise projects.missing(name) from None
 
     @property
-    def is_ready(self) -> bool:
+    def unloaded_count(self) -> int:
         """Projects that are created later don't count: one that is still loading is no reason to leave."""
         known = self._projects.copy()
-        return all(known[name].served is not None for name in self._first_names & known.keys())
+        return sum(known[name].served is None for name in self._first_names & known.keys())
 
     def is_small(self, name: str) -> bool:
         project = self._projects.get(name)
@@ -83,6 +86,7 @@ class Replica:
 
     def follow(self, name: str, revision: int) -> None:
         """Serve a revision that has just been committed."""
+        self._queued.discard(name)
         with self._registry:
             project = self._projects.get(name) or self._register(name)
         if not self._attempt("load", name, lambda: project.catch_up(revision)):
@@ -97,6 +101,7 @@ class Replica:
 
     async def reach(self, name: str, revision: int) -> None:
         """Wait until a revision is served, without taking up a thread."""
+        self._queued.discard(name)
         began = time.monotonic()
         while not (project := self._projects.get(name)) or not project.has(revision):
             if self._looked_at < began:
@@ -109,12 +114,21 @@ class Replica:
                     "Give as `min_revision` a revision that a write to this project returned."
                 )
             if time.monotonic() > began + self._config.revision_wait:
-                raise UnavailableError(f"Revision {revision} of {name!r} is not loaded yet. Try again.")
+                awaited = f"Revision {revision} of" if revision else "The project"
+                raise UnavailableError(f"{awaited} {name!r} is not loaded yet. Try again.")
             await asyncio.sleep(_WAIT_STEP)
 
     def _register(self, name: str) -> LiveProject:
         self._projects[name] = LiveProject(self._database, name, self._config.encoder)
         return self._projects[name]
+
+    def _load_in_turn(self) -> None:
+        """One that fails doesn't hold up the rest, and the watcher tries it again."""
+        for name in sorted(self._first_names):
+            project = self._projects.get(name)
+            if project and name in self._queued and not self._stopping.is_set():
+                self._attempt("load", name, partial(project.catch_up, 0))
+            self._queued.discard(name)
 
     def _watch(self) -> None:
         while not self._stopping.is_set():
@@ -167,7 +181,7 @@ class Replica:
 
     def _tend(self, head: Head) -> None:
         project = self._projects.get(head.name)
-        if project is None:
+        if project is None or head.name in self._queued:
             return
         project.rest()
         if not project.has(head.revision):
