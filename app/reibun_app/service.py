@@ -127,7 +127,11 @@ class Service:
         lane = lane_for(project, request, draft=draft)
         result = None
         if isinstance(lane, LiveProject) and not self.config.encoder and _is_quick(lane, request):
+            # Requests that arrive together are then all read, all answered and all sent. Taken one by one,
+            # the engine and the HTTP code would push each other out of the processor's caches.
+            await asyncio.sleep(0)
             result = lane.try_answer(request)
+            await asyncio.sleep(0)
         result = result or await self.in_turn(lane, lambda: lane.answer(request))
         self.note(project, request, result, draft=draft)
         return result
