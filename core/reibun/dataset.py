@@ -1,6 +1,6 @@
 """What a file holds: examples, entity lists, a thesaurus and settings, in any combination."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,7 +26,7 @@ KIND_NAMES: dict[DataKind, str] = {
 class Dataset:
     """Language data on its way into a project or out of one."""
 
-    examples: list[Example] = field(default_factory=list)
+    examples: Sequence[Example] = field(default_factory=list)
     entities: dict[str, EntityType] = field(default_factory=dict)
     thesaurus: Thesaurus | None = None
     notes: list[Fault] = field(default_factory=list)

@@ -1,6 +1,5 @@
 """Import and export, in every format that `reibun.formats` knows."""
 
-import itertools
 import json
 from typing import Annotated, Literal
 
@@ -16,12 +15,11 @@ from reibun.settings import Settings
 from reibun_app.api.routing import ProjectInPath, Route, ShortText, TheService, TheWriter
 from reibun_app.api.shapes import REVISION_HEADER, Written
 from reibun_app.memory import let_go
-from reibun_app.storage import datasets, examples, projects
-from reibun_app.storage.versions import Changes, Snapshot
+from reibun_app.storage import datasets, projects
+from reibun_app.storage.versions import Changes
 
 router = APIRouter(prefix="/projects/{project}", tags=["files"], route_class=Route)
 
-_EXPORTED_AT_ONCE = 500
 _NOTES_HEADER = "Reibun-Notes"
 _MOST_HEADER_BYTES = 3000
 """Proxies refuse responses whose headers pass 4 KiB."""
@@ -64,8 +62,9 @@ def import_file(
         with service.writing(project, "import", writer, dry_run=dry_run) as draft:
             changes = datasets.save(draft, dataset, replace=mode == "replace")
             # The block ends with a build, which reads the examples anew.
-            let_go(dataset.examples)
+            read = list(dataset.examples)
             del dataset
+            let_go(read)
     return ImportReport(
         revision=draft.revision, dry_run=dry_run, format=read_as, changes=changes, notes=notes
     )
@@ -91,22 +90,14 @@ def export_file(
     """The kinds of data that a format holds, as a file."""
     chosen = formats.FORMATS[formats.format_name(format)]
     with in_bulk(), service.reading(project) as snapshot:
-        data, notes = _exported(snapshot, formats.format_name(format))
+        dataset = datasets.load(snapshot, chosen.writes, lazily=True)
+        data, notes = formats.export(dataset, format)
     headers = {
         "Content-Disposition": f'attachment; filename="{project}{chosen.suffix}"',
         REVISION_HEADER: str(snapshot.revision),
         _NOTES_HEADER: _as_header(notes),
     }
     return Response(data, media_type=chosen.media_type, headers=headers)
-
-
-def _exported(snapshot: Snapshot, format: str) -> formats.Export:
-    if format != "jsonl":
-        return formats.export(datasets.load(snapshot, formats.FORMATS[format].writes), format)
-    # Its lines stand alone, so the examples needn't all be objects at once.
-    stream = examples.stream(snapshot)
-    runs = iter(lambda: list(itertools.islice(stream, _EXPORTED_AT_ONCE)), [])
-    return formats.Export(b"".join(formats.write(Dataset(run), format) for run in runs), [])
 
 
 def _language_notes(dataset: Dataset, settings: Settings) -> list[Fault]:

@@ -1,5 +1,6 @@
 """/projects/{project}/publish and /tests."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, UploadFile
@@ -124,7 +125,7 @@ def put_tests(
     return StoredTests(total=len(dataset.examples), notes=dataset.notes)
 
 
-def _check_tests(tests: list[Example]) -> None:
+def _check_tests(tests: Sequence[Example]) -> None:
     if len(tests) > test_sets.MAX_TESTS:
         raise TooLargeError(
             f"A test set may have {test_sets.MAX_TESTS:,} examples, not {len(tests):,}. Take a sample."

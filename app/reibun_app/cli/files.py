@@ -43,7 +43,7 @@ class Project:
     settings: Settings
     encoder: str | None = None
 
-    def build(self, examples: list[Example]) -> "Extractor":
+    def build(self, examples: Iterable[Example]) -> "Extractor":
         from reibun.extractor import Extractor
 
         return Extractor(

@@ -1,16 +1,23 @@
 """A project's content as a whole, on its way in or out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from reibun.dataset import KIND_NAMES, DataKind, Dataset
+from reibun.examples import Example
 from reibun_app.storage import entities, examples, projects, thesaurus
 from reibun_app.storage.versions import Changes, Draft, Snapshot
 
 
-def load(snapshot: Snapshot, kinds: Collection[DataKind] = tuple(KIND_NAMES)) -> Dataset:
+def load(
+    snapshot: Snapshot, kinds: Collection[DataKind] = tuple(KIND_NAMES), *, lazily: bool = False
+) -> Dataset:
+    """`lazily` is for one pass over the examples, which then needn't all be objects at once."""
     settings = projects.load_settings(snapshot)
+    stored: Sequence[Example] = []
+    if "examples" in kinds:
+        stored = examples.Unparsed(snapshot) if lazily else list(examples.stream(snapshot))
     return Dataset(
-        examples=list(examples.stream(snapshot)) if "examples" in kinds else [],
+        examples=stored,
         entities=entities.load(snapshot) if "entities" in kinds else {},
         thesaurus=thesaurus.load(snapshot) if "thesaurus" in kinds else None,
         settings=settings if "settings" in kinds else None,

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -29,6 +30,20 @@ def stream(snapshot: Snapshot) -> Iterator[Example]:
     """The documents are read now, and each is let go once it is parsed."""
     documents = deque(snapshot.documents(examples))
     return (Example.model_validate_json(documents.popleft()) for _ in range(len(documents)))
+
+
+class Unparsed(Sequence[Example]):
+    """Each look-up makes a new object."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._documents = snapshot.documents(examples)
+
+    def __len__(self) -> int:
+        return len(self._documents)
+
+    def __getitem__(self, place: Any) -> Any:
+        found, parse = self._documents[place], Example.model_validate_json
+        return list(map(parse, found)) if isinstance(place, slice) else parse(found)
 
 
 def get(snapshot: Snapshot, example_id: str) -> Example:

@@ -62,9 +62,8 @@ def read(table: Table, found: Collector) -> None:
 
 def rows_of(dataset: Dataset) -> Iterator[list[str]]:
     """A header and a row for each example, with the columns that any of them needs."""
-    marked = [markup.write(each.text, each.spans or (), _described) for each in dataset.examples]
-    has_marks = any(text and each.spans for text, each in zip(marked, dataset.examples, strict=True))
-    rows = [_cells_of(each, text, has_marks) for text, each in zip(marked, dataset.examples, strict=True)]
+    has_marks = any(each.spans and _marked(each) for each in dataset.examples)
+    rows = [_cells_of(each, _marked(each), has_marks) for each in dataset.examples]
     header = [
         name for name in COLUMNS.names if name in ("text", "intents") or any(name in row for row in rows)
     ]
@@ -78,6 +77,10 @@ def names_in(cell: str, *, is_list: bool = True) -> object:
         return parse_json(cell)
     names = [name.strip() for name in re.split(r"[+,;|]" if is_list else r"\+", cell)]
     return names if all(names) else [cell]
+
+
+def _marked(example: Example) -> str | None:
+    return markup.write(example.text, example.spans or (), _described)
 
 
 def _fields_of(row: Row, table: Table, found: Collector) -> Fields:

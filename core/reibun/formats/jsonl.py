@@ -1,5 +1,6 @@
 """Reibun's own examples: one JSON object a line."""
 
+import io
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -36,7 +37,9 @@ def read_list(source: Source, found: Collector) -> None:
 
 
 def write(dataset: Dataset, notes: Notes) -> bytes:
-    return "".join(json_line(example.to_dict()) + "\n" for example in dataset.examples).encode()
+    file = io.BytesIO()
+    file.writelines(f"{json_line(example.to_dict())}\n".encode() for example in dataset.examples)
+    return file.getvalue()
 
 
 def records(source: Source, found: Collector) -> Iterator[tuple[int, dict[str, Any]]]:
