@@ -4,7 +4,7 @@ import functools
 import gzip
 import importlib.util
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -119,12 +119,12 @@ def _token_frequencies(language: str) -> dict[str, float]:
     """Frequencies of tokens, the most frequent first."""
     if not any(map(is_unspaced, dict(itertools.islice(_listed_words(language), 10)))):
         return dict(itertools.islice(_listed_words(language), _LISTED_WORDS))
-    tokens: Counter[str] = Counter()
+    tokens: defaultdict[str, float] = defaultdict(float)
     for word, frequency in itertools.islice(_listed_words(language), 2 * _SAMPLED_WORDS):
         for token in words_of(word):
             tokens[token] += frequency
-    total = tokens.total()
-    return {token: frequency / total for token, frequency in tokens.most_common()}
+    total = sum(tokens.values())
+    return {token: tokens[token] / total for token in sorted(tokens, key=tokens.__getitem__, reverse=True)}
 
 
 def _listed_words(language: str) -> Iterator[tuple[str, float]]:

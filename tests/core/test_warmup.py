@@ -3,6 +3,7 @@
 import gc
 import io
 import multiprocessing
+import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from reibun import Extractor, jit
@@ -57,3 +58,14 @@ def used_after_warming_up():
 def test_no_request_or_edit_needs_a_kernel_that_the_warm_up_left_out():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
         assert fresh.submit(used_after_warming_up).result() == []
+
+
+def modules_after_warming_up():
+    warm_up()
+    return set(sys.modules)
+
+
+def test_cached_kernels_load_without_the_modules_that_compile_them():
+    warm_up()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        assert not {"numba.np.arraymath", "scipy.linalg"} & fresh.submit(modules_after_warming_up).result()
