@@ -1,5 +1,6 @@
 """Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,10 +10,12 @@ from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example, example_id
 from reibun.fragment.drafts import Drafts
+from reibun.fragment.inventory import Outline, outline_of
 from reibun.fragment.matcher import align
 from reibun.fragment.model import Model
 from reibun.nbest import best_of
 from reibun.phrases import PhraseBook
+from reibun.priors import Priors
 from reibun.recall import completed, is_complete, stored_example, stored_match
 from reibun.requests import Request
 from reibun.results import Result
@@ -42,8 +45,14 @@ class Engine:
         self._examples, self._entities, self._settings = examples, entities, settings
         self._distance = WordDistance(thesaurus, settings)
         drafts = Drafts(cue_finder_for(settings.base_language))
-        self._book = PhraseBook(_drafted(examples, arriving, drafts), entities, self._distance, settings)
+        outlines: Counter[Outline] = Counter()
+        self._book = PhraseBook(
+            _outlined(_drafted(examples, arriving, drafts), outlines), entities, self._distance, settings
+        )
+        self._priors = Priors(outlines)
         for loser, winner in examples.settle():
+            self._priors.count(outline_of(loser), -1)
+            self._priors.count(outline_of(winner), 1)
             self._book.remove(loser)
             self._book.add(winner)
             drafts.add(winner.id, winner, tokenize(winner.text))
@@ -65,19 +74,24 @@ class Engine:
     def answer(self, request: Request) -> Result:
         if request.nbest:
             return best_of(
-                request.nbest, request.expected or (), lambda text: self._answer_with_surprise(text, request)
+                request.nbest,
+                request.expected or (),
+                self._priors,
+                lambda text: self._answer_with_surprise(text, request),
             )
         return self._answer(tokenize(request.text or ""), request)
 
     def add(self, example: Example) -> None:
         self._book.add(example)
         self._model.add(example)
+        self._priors.count(outline_of(example), 1)
         if self._whole:
             self._whole.add(example)
 
     def remove(self, example: Example) -> None:
         self._book.remove(example)
         self._model.remove(example)
+        self._priors.count(outline_of(example), -1)
         if self._whole:
             self._whole.remove(example)
 
@@ -141,6 +155,12 @@ class Engine:
 def value_count(entities: Mapping[str, EntityType]) -> int:
     # Of a copy, since `Extractor.is_small` doesn't wait for an edit in another thread.
     return sum(len(entity.values) for entity in list(entities.values()))
+
+
+def _outlined(examples: Iterable[Example], outlines: Counter[Outline]) -> Iterator[Example]:
+    for example in examples:
+        outlines[outline_of(example)] += 1
+        yield example
 
 
 def _drafted(stored: ExampleStore, arriving: Iterable[Example], drafts: Drafts) -> Iterator[Example]:

@@ -1,8 +1,8 @@
 import pytest
 
-from reibun import InvalidRequestError
-from tests.core.bots import bot, said
-from tests.markup import intents
+from reibun import Extractor, InvalidRequestError
+from tests.core.bots import TABLES, bot, many_trips, said
+from tests.markup import example, intents
 
 
 def heard(*texts, scores=None):
@@ -52,3 +52,38 @@ def test_no_hypotheses_or_too_many_are_refused(count):
 def test_an_answer_to_the_question_beats_a_hypothesis_that_is_only_a_little_likelier():
     nbest = [{"text": "cancel it", "score": -1.0}, {"text": "thai", "score": -2.0}]
     assert said(bot("tables").extract(nbest=nbest, expected=["cuisine"])) == [("cuisine", "thai")]
+
+
+GOODBYE_OR_YES = [{"text": "goodbye", "score": -1.0}, {"text": "yes", "score": -1.5}]
+
+
+def replies(intent, *texts):
+    return [example(text, intent, expected=["rating"]) for text in texts]
+
+
+AGREEING = replies("confirm", "yes i will", "yes of course", "why not", "gladly", "certainly", "fine", "okay")
+LEAVING = [example(text, "leave") for text in ("goodbye", "bye for now", "see you", "bye bye", "so long")]
+
+
+@pytest.mark.parametrize(("expected", "intent"), [(None, "leave"), (["rating"], "confirm")])
+def test_what_the_examples_say_after_a_question_settles_a_close_call(expected, intent):
+    extractor = Extractor(TABLES + AGREEING + LEAVING)
+    assert intents(extractor.extract(nbest=GOODBYE_OR_YES, expected=expected)) == [intent]
+
+
+def test_edits_to_a_large_project_change_what_is_likely_after_a_question():
+    extractor = Extractor(many_trips() + LEAVING + [example("yes", "confirm")])
+
+    def answer():
+        return intents(extractor.extract(nbest=GOODBYE_OR_YES, expected=["rating"]))
+
+    assert answer() == ["leave"]
+    added = [extractor.add(each) for each in AGREEING]
+    assert answer() == ["confirm"]
+    for each in added:
+        extractor.remove(each.id)
+    assert answer() == ["leave"]
+
+
+def test_a_project_without_examples_takes_the_first_hypothesis():
+    assert Extractor([]).extract(nbest=GOODBYE_OR_YES).text == "goodbye"
