@@ -1,5 +1,6 @@
 """Phrases of each kind, read on Tuesday 15 March 2022 at nine in the morning."""
 
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -9,7 +10,8 @@ from hypothesis import strategies as st
 
 from reibun.tokens import words_of
 from reibun.values import WORD_CLASSES, word_class
-from reibun.values.conventions import infer
+from reibun.values.conventions import Sample, infer
+from reibun.values.extents import value_across
 from reibun.values.forms import STYLES
 from reibun.values.languages import language_for
 from reibun.values.terms import vocabulary
@@ -44,6 +46,10 @@ def listed(expected):
         "three point one four": 3.14,
         "minus five": -5,
         "-5": -5,
+        ".5": 0.5,
+        "-.05": -0.05,
+        "about point two five": 0.25,
+        "... 5": None,
         "a couple of": 2,
         "two dozen": 24,
         "one twenty": 120,
@@ -373,3 +379,80 @@ def test_words_of_a_sort_share_a_class():
     assert len(set.union(*classes) & set(range(1, WORD_CLASSES))) == len(sorts)
     assert word_class("三", "ja") == word_class("einundzwanzig", "de-CH") == word_class("two", "en")
     assert word_class("table", "en") == word_class("am", "en") == word_class("two", "fr") == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "expected"),
+    [
+        ("duration", ".5 hours", "PT30M"),
+        ("duration", "3 hrs. 5 min", "PT3H5M"),
+        ("time", "in .5 hours", "09:30"),
+        ("money", "$.50", {"amount": 0.5, "currency": "USD"}),
+        ("money", "USD. 50", None),
+    ],
+)
+def test_a_dot_before_digits_is_a_point_unless_it_ends_an_abbreviation(kind, text, expected):
+    assert values(text, kind) == listed(expected)
+
+
+def test_the_dot_after_a_word_that_examples_pass_over_makes_no_half():
+    flats = infer([Sample(words_of(f"apt {number}"), number) for number in (3, 12, 7)], language_for("en"))
+    assert flats.resolve(words_of("apt 5"), NOW).values == [5]
+    assert flats.resolve(words_of("apt. 5"), NOW) is None
+
+
+@cases(
+    en={
+        "a week on friday": "2022-03-25",
+        "two weeks from tomorrow": "2022-03-30",
+        "three weeks today": "2022-04-05",
+        "friday week": "2022-03-25",
+        "tomorrow fortnight": "2022-03-30",
+        "a week last friday": "2022-03-04",
+        "two weeks starting friday": None,
+        "a week until friday": None,
+        "friday for a week": None,
+        "the week of monday": None,
+        "two days on friday": None,
+        "last 5 weeks": None,
+    },
+    ja={"金曜日の週": None},
+)
+def test_weeks_are_counted_on_from_a_day(language, text, expected):
+    assert values(text, "date", language) == listed(expected)
+
+
+@cases(
+    en={
+        "a timer for [two hours *and ten minutes] please": True,
+        "wait [an hour *and a half] then call": True,
+        "send [five pounds *and twenty pence] to mum": True,
+        "send [£5 *and 20p]": True,
+        "come [a week *from friday] at two": True,
+        "come [two weeks *on monday]": True,
+        "[ten days *from the third] of june": True,
+        "at [ten *past six] two people": True,
+        "at [quarter *to six]": True,
+        "it is [two hundred *and five] miles": True,
+        "between two *and three": False,
+        "monday *and tuesday": False,
+        "from monday *to friday": False,
+        "from ten *to six": False,
+        "after ten *and twenty": False,
+        "two hours *and four people": False,
+        "three days *and two nights": False,
+        "five dollars *and two coffees": False,
+        "two hours *on friday": False,
+        "a week *from boston": False,
+        "stay for a week *from friday": False,
+        "at this *point five are left": False,
+        "two *and": False,
+    },
+    de={"[zwei stunden *und zehn minuten] lang": True, "um [viertel *vor acht]": True},
+)
+def test_one_value_may_run_across_a_linking_word(language, text, expected):
+    def count(mark):
+        return len(words_of(re.sub(r"[][*]", "", text.partition(mark)[0])))
+
+    found = value_across(words_of(re.sub(r"[][*]", "", text)), count("*"), language)
+    assert found == (range(count("["), count("]")) if expected else range(0))

@@ -1,13 +1,11 @@
 """Tokens that belong with the one before, so that a span is reluctant to start or end between them."""
 
+from collections.abc import Sequence
+
 from reibun.fragment.memory import BOUND, GLUED
 from reibun.tokens import Tokens, Words, is_unspaced
-from reibun.values.classes import NUMBER, word_class
-from reibun.values.language import Role
-from reibun.values.languages import language_for
-from reibun.values.terms import terms_of
-
-_NUMBER_REACH = 6
+from reibun.values.classes import CURRENCY, NUMBER, UNIT, word_class
+from reibun.values.extents import value_across
 
 
 def written_bond(tokens: Tokens, at: int) -> int:
@@ -23,15 +21,17 @@ def written_bond(tokens: Tokens, at: int) -> int:
     return _link(tokens, at) or _link(tokens, at - 1)
 
 
-def spoken_bonds(words: Words, link: int, language: str) -> range:
-    """The tokens after the first of a number that runs across an "and" or a "point"."""
-    if not link or not (words[link - 1].isdecimal() or word_class(words[link - 1], language) == NUMBER):
-        return range(0)
-    start = max(link - _NUMBER_REACH, 0)
-    for term in terms_of(words[start : link + _NUMBER_REACH], language_for(language), "counts"):
-        if term.role in (Role.NUMBER, Role.ORDINAL) and term.first < link - start < term.last - 1:
-            return range(start + term.first + 1, start + term.last)
-    return range(0)
+def spoken_bonds(words: Words, cue: int, language: str) -> Sequence[int]:
+    """The tokens after the first of a value that runs across a link such as "and" or "past".
+
+    A link as common as "to" is a cue only together with the word before it.
+    """
+    found = value_across(words, cue, language)
+    if found and word_class(words[cue - 1], language) in (UNIT, CURRENCY):
+        # Examples may mark only the counts of "two hours and ten minutes".
+        counts = {at for at in found if words[at][0].isdecimal() or word_class(words[at], language) == NUMBER}
+        return [at for at in found[1:] if counts.isdisjoint((at - 1, at))]
+    return (found or value_across(words, cue + 1, language))[1:]
 
 
 def _touches(tokens: Tokens, at: int) -> bool:

@@ -26,13 +26,17 @@ class _Dial(NamedTuple):
 def read_time(words: Words, context: Context) -> Reading | None:
     if times := times_on_clock(words, context):
         return Reading([*times])
-    may_be_now = lexer_for(context.language, "clock").may_have(Role.NOW, words)
-    if may_be_now and roles_of(terms_of(words, context.language, "clock")) == [Role.NOW]:
+    if is_now(words, context.language):
         return Reading([context.now().time()], is_relative=True)
     step = read_step(words, context.language)
     if step is None or step.days or step.months:
         return None
     return Reading([moment_after(context.now(), step).time()], True, direction_of(step.seconds))
+
+
+def is_now(words: Words, language: Language) -> bool:
+    may_be = lexer_for(language, "clock").may_have(Role.NOW, words)
+    return may_be and roles_of(terms_of(words, language, "clock")) == [Role.NOW]
 
 
 def times_on_clock(words: Words, context: Context) -> list[time]:

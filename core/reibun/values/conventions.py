@@ -79,7 +79,7 @@ class Convention:
     def _read(self, words: Words, replaced: Sequence[Words], context: Context) -> Resolved | None:
         said = [*replaced, words]
         if self.carriers:
-            said = [tuple([word for word in phrase if word not in self.carriers]) for phrase in said]
+            said = list(map(self._without_carriers, said))
         for form in self.forms:
             meant = said[0]
             for later in said[1:]:
@@ -92,6 +92,11 @@ class Convention:
                     values = [value for at, value in enumerate(values) if value not in values[:at]]
                 return Resolved(values, reading.is_relative)
         return None
+
+    def _without_carriers(self, words: Words) -> Words:
+        """Or all the words, where "apt. 5" would leave a half."""
+        rest = tuple([word for word in words if word not in self.carriers])
+        return words if rest[:1] == (".",) != words[:1] else rest
 
 
 def infer(

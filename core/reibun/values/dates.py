@@ -2,13 +2,13 @@
 
 import calendar
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from reibun.tokens import Words
 from reibun.values.calendar_fields import Fields, fields_of
-from reibun.values.clock import read_time, times_on_clock
-from reibun.values.durations import day_after, moment_after, nominal_seconds, read_step
-from reibun.values.language import Role
+from reibun.values.clock import is_now, times_on_clock
+from reibun.values.durations import day_after, moment_after, nominal_seconds, read_duration, read_step
+from reibun.values.language import WEEK, Role
 from reibun.values.readings import Context, Direction, Duration, Period, Reading, direction_of
 from reibun.values.terms import lexer_for, roles_of, terms_of
 
@@ -18,16 +18,13 @@ _FARTHEST_SHIFT = 2
 """Years, as in "the June after next"."""
 _RECENT = timedelta(30)
 """Where nothing says which, a date that went by this lately is likelier than next year's."""
+_NAMED_DAYS = ([Role.DAY], [Role.WEEKDAY], [Role.SHIFT, Role.WEEKDAY], [Role.COMING, Role.WEEKDAY])
 _POINTERS = ("days_ahead", "weeks_ahead", "months_ahead", "years_ahead", "shift")
 
 
 def read_date(words: Words, context: Context) -> Reading | None:
-    if reading := _on_calendar(words, context):
-        return reading
-    if step := read_step(words, context.language):
-        day = moment_after(context.now(), step).date()
-        return Reading([Period(day, day)], True, direction_of(nominal_seconds(step)))
-    return next(_stepped_from_date(words, context), None)
+    step = read_step(words, context.language)
+    return _day_by_step(step, context) if step else _named_date(words, context)
 
 
 def read_datetime(words: Words, context: Context) -> Reading | None:
@@ -36,12 +33,32 @@ def read_datetime(words: Words, context: Context) -> Reading | None:
     if step and step.seconds:
         return Reading([moment_after(context.now(), step)], True, direction_of(step.seconds))
     is_year = len(words) == 1 and words[0].startswith(("19", "20")) and len(words[0]) == 4
-    if not is_year and (reading := read_time(words, context)):
-        return Reading([context.now()], True) if reading.is_relative else _nearest_moments(words, context)
-    return read_date(words, context) or next(_dates_with_times(words, context), None)
+    if not is_year and (times := times_on_clock(words, context)):
+        return _nearest_moments(times, context)
+    if step:
+        return _day_by_step(step, context) if any(step) else Reading([context.now()], True)
+    if is_now(words, context.language):
+        return Reading([context.now()], True)
+    return _named_date(words, context) or next(_dates_with_times(words, context), None)
+
+
+def _day_by_step(step: Duration, context: Context) -> Reading:
+    day = moment_after(context.now(), step).date()
+    return Reading([Period(day, day)], True, direction_of(nominal_seconds(step)))
+
+
+def _named_date(words: Words, context: Context) -> Reading | None:
+    reading = _on_calendar(words, context)
+    if reading or not lexer_for(context.language, "durations").may_have(Role.UNIT, words):
+        return reading
+    return next(_stepped_from_date(words, context), None) or _weeks_on(words, context)
 
 
 def _dates_with_times(words: Words, context: Context) -> Iterator[Reading]:
+    clock = lexer_for(context.language, "clock")
+    may_have_hour = clock.may_have_number(words) or clock.may_have(Role.NAMED_HOUR, words)
+    if not may_have_hour or read_duration(words, context):
+        return
     for day_words, time_words in _divisions(words):
         if times_on_clock(time_words, context) and (reading := read_date(day_words, context)):
             # The evening of "at eight on Friday evening" belongs to the time.
@@ -60,16 +77,18 @@ def _divisions(words: Words) -> Iterator[tuple[Words, Words]]:
         yield words[-length:], words[:-length]
 
 
-def _nearest_moments(words: Words, context: Context) -> Reading:
+def _nearest_moments(times: list[time], context: Context) -> Reading:
     now, way = context.now(), -1 if context.direction == "past" else 1
-    today = [datetime.combine(now.date(), at, now.tzinfo) for at in times_on_clock(words, context)]
+    today = [datetime.combine(now.date(), at, now.tzinfo) for at in times]
     return Reading([at + timedelta(way) if (at - now) * way < timedelta(0) else at for at in today], True)
 
 
 def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
     """ "A week from Monday" and "Monday in a week"."""
-    may_step = lexer_for(context.language, "durations").may_have(Role.UNIT, words)
-    if not may_step or Role.UNIT not in roles_of(terms_of(words, context.language, "durations")):
+    lexer = lexer_for(context.language, "durations")
+    if not any(lexer.may_have(role, words) for role in (Role.LATER, Role.AGO, Role.RANGE)):
+        return
+    if Role.UNIT not in roles_of(terms_of(words, context.language, "durations")):
         return
     for start, rest in _divisions(words):
         step = read_step(rest, context.language)
@@ -78,6 +97,29 @@ def _stepped_from_date(words: Words, context: Context) -> Iterator[Reading]:
             if period.first == period.last:
                 day = day_after(period.first, step)
                 yield Reading([Period(day, day)], reading.is_relative, direction_of(nominal_seconds(step)))
+
+
+def _weeks_on(words: Words, context: Context) -> Reading | None:
+    """ "A week on Friday" and "Friday week". "A week last Friday" counts back."""
+    language = context.language
+    unit = next((term for term in terms_of(words, language, "durations") if term.role is Role.UNIT), None)
+    if not language.weeks_link or unit is None or unit.number % WEEK:
+        return None
+    trails = unit.last == len(words)
+    if trails:
+        start, weeks = words[: unit.first], ("1", *words[unit.first :])
+    else:
+        start, weeks = words[unit.last + (words[unit.last] == language.weeks_link) :], words[: unit.last]
+    terms = terms_of(start, language, "calendar")
+    # No word may be passed over between the two: "two weeks starting Friday" start on Friday.
+    if roles_of(terms) not in _NAMED_DAYS or (terms[-1].last < len(start) if trails else terms[0].first):
+        return None
+    length, reading = read_duration(weeks, context), _on_calendar(start, context)
+    if not (reading and length and isinstance(step := length.values[0], Duration)):
+        return None
+    days = -step.days if reading.direction == "past" else step.days
+    day = _periods(reading)[0].first + timedelta(days)
+    return Reading([Period(day, day)], reading.is_relative, direction_of(days))
 
 
 def _periods(reading: Reading) -> list[Period]:
@@ -122,17 +164,17 @@ def _place(fields: Fields, context: Context) -> list[Period]:
 def _weeks_meant(fields: Fields, ahead: int, direction: Direction | None) -> list[int]:
     """The weeks, counted from this one, in which a weekday may be meant that is `ahead` days from today."""
     coming, past = int(ahead <= 0), -int(ahead >= 0)
-    is_now = ahead == 0 or (ahead == -1 and "weekday" not in fields)
+    is_today = ahead == 0 or (ahead == -1 and "weekday" not in fields)
     match fields.get("shift"):
         case None if "coming" in fields:
             return [coming]
-        case None if is_now:
+        case None if is_today:
             other = -1 if direction == "past" else 1
             return [other, 0] if "weekday" in fields else [0, other]
         case None:
             return {"future": [coming], "past": [past], None: [coming, past]}[direction]
         case 0:
-            return [0] if is_now else [past, 0] if direction == "past" else [coming, 0]
+            return [0] if is_today else [past, 0] if direction == "past" else [coming, 0]
         case -1:
             return [past, -1]
         case 1:

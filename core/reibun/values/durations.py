@@ -1,6 +1,7 @@
 """Lengths of time, and steps of such a length from another time."""
 
 import calendar
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 
 from reibun.tokens import Words
@@ -8,6 +9,8 @@ from reibun.values.language import DAY, MONTH, Language, Role
 from reibun.values.numerals import Term
 from reibun.values.readings import Context, Duration, Reading
 from reibun.values.terms import lexer_for, roles_of, terms_of, without
+
+_SIGNS = {Role.LATER: 1, Role.AGO: -1}
 
 
 def read_duration(words: Words, context: Context) -> Reading | None:
@@ -22,15 +25,17 @@ def read_step(words: Words, language: Language) -> Duration | None:
     lexer = lexer_for(language, "durations")
     if not lexer.may_have(Role.UNIT, words) or not lexer.may_know(words):
         return None
-    terms = terms_of(words, language, "durations")
-    signs = {1 if term.role is Role.LATER else -1 for term in terms if term.role in (Role.LATER, Role.AGO)}
-    if lexer.entries.get(words[-1:]) == (Role.RANGE, 1):
-        signs.add(1)
-    length = _length(without(terms, Role.LATER, Role.AGO)) if len(signs) == 1 else None
-    if length is None:
-        return None
-    sign = signs.pop()
-    return Duration(sign * length.months, sign * length.days, sign * length.seconds)
+    signs = {1} if lexer.entries.get(words[-1:]) == (Role.RANGE, 1) else set()
+    amounts = []
+    for term in terms_of(words, language, "durations"):
+        if term.role in _SIGNS:
+            signs.add(_SIGNS[term.role])
+        else:
+            amounts.append(term)
+    length = _length(amounts) if len(signs) == 1 else None
+    if length is None or 1 in signs:
+        return length
+    return Duration(-length.months, -length.days, -length.seconds)
 
 
 def nominal_seconds(length: Duration) -> float:
@@ -51,8 +56,10 @@ def moment_after(moment: datetime, step: Duration) -> datetime:
     return (moved.astimezone(UTC) + timedelta(seconds=step.seconds)).astimezone(moment.tzinfo)
 
 
-def _length(terms: tuple[Term, ...]) -> Duration | None:
-    counts = _counts([term for term in without(terms, Role.AND) if term.text not in ("-", ",", ".")])
+def _length(terms: Sequence[Term]) -> Duration | None:
+    counts = _counts(
+        [term for term in terms if term.role is not Role.AND and term.text not in ("-", ",", ".")]
+    )
     if not counts:
         return None
     in_months = in_days = seconds = 0.0
@@ -80,9 +87,9 @@ def _counts(terms: list[Term]) -> dict[float, float] | None:
         if count is None or (counts and term.number >= min(counts)):
             return None
         counts[term.number], pending = count, []
+    if not pending:
+        return counts
     match roles_of(tuple(pending)):
-        case []:
-            return counts
         case [Role.FRACTION] if counts:  # an hour and a half
             return counts | {min(counts): counts[min(counts)] + pending[0].number}
         case [Role.NUMBER] if list(counts) == [3600] and pending[0].number < 60:  # one hour thirty

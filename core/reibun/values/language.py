@@ -105,5 +105,7 @@ class Language:
     """Whether a long number is written as one word."""
     half_counts_to: bool = False
     """Whether "half eight" is 7:30."""
+    weeks_link: str | None = None
+    """The "on" of "a week on Friday". A language that has one also says "a week Friday" and "Friday week"."""
     month_first: bool = False
     """Whether 3/4 is in March."""

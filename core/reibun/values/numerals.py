@@ -1,7 +1,7 @@
 """Numerals, and the rules by which number words add up, which are the same in every language."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reibun.tokens import Words
 from reibun.values.language import Role
@@ -17,6 +17,8 @@ _ORDINALS = (Role.ORDINAL, Role.ORDINAL_SCALE)
 _ADDENDS = (Role.NUMBER, Role.ORDINAL)
 _PARTS = (*_ADDENDS, *_SCALES)
 _LINKS = (Role.ARTICLE, Role.AND, Role.SEPARATOR)
+_JOINING = frozenset((*_SCALES, Role.POINT, Role.FRACTION, Role.ORDINAL_SUFFIX, Role.ORDINAL_PREFIX))
+_BEFORE_AMOUNT = (Role.IGNORED, Role.RANGE, Role.LATER, Role.MINUS)
 _CONTINUATIONS = frozenset((*_PARTS, Role.POINT, Role.AND, Role.FRACTION))
 
 
@@ -62,12 +64,29 @@ def _is_numeral(words: Words, at: int) -> bool:
     return at < len(words) and words[at][0].isdecimal()
 
 
+def with_implied_zero(terms: list[Term], words: Words, decimal_mark: str | None) -> list[Term]:
+    """Make "zero point five" of ".5" and "point five". After most words, a dot ends an abbreviation."""
+    for at, term in enumerate(terms[:-1]):
+        is_written = term.text == "." == decimal_mark and words[term.last].isdecimal()
+        if (is_written or term.role is Role.POINT) and terms[at + 1].role is Role.NUMBER:
+            zero, point = Term(Role.NUMBER, 0, "", term.first, term.first), replace(term, role=Role.POINT)
+            return [*terms[:at], zero, point, *terms[at + 1 :]]
+        is_symbol = term.text == "-" or (term.role is Role.CURRENCY and not words[term.first].isalpha())
+        if not is_symbol and term.role not in _BEFORE_AMOUNT:
+            break
+    return terms
+
+
 def compose(terms: list[Term]) -> list[Term]:
     """Make one term of each number: "two hundred and five" is one, and "seven thirty" two."""
-    if len(terms) > 1:
+    roles = {term.role for term in terms}
+    if not roles.isdisjoint(_LINKS):
         terms = [
             term for at, term in enumerate(terms) if term.role not in _LINKS or not _only_links(terms, at)
         ]
+    tens = [term for term in terms[:-1] if term.role is Role.NUMBER and term.number >= 20 and not term.text]
+    if not tens and roles.isdisjoint(_JOINING):  # Then every number is a term already.
+        return terms
     composed: list[Term] = []
     at = 0
     while at < len(terms):

@@ -48,12 +48,18 @@ def _amounts(terms: tuple[Term, ...]) -> list[float]:
         case [Role.NUMBER, Role.CENT]:
             return [numbers[0].number / 100]
         case [Role.NUMBER, Role.CURRENCY, Role.NUMBER] | [Role.NUMBER, Role.CURRENCY, Role.NUMBER, Role.CENT]:
-            return [numbers[0].number + numbers[1].number / 100] if numbers[1].number < 100 else []
+            return _with_cents(*numbers)
+        case [Role.NUMBER, Role.NUMBER, Role.CENT] if roles[0] is Role.CURRENCY:  # £5 and 20p
+            return _with_cents(*numbers)
         case [Role.NUMBER, Role.NUMBER] | [Role.NUMBER, Role.NUMBER, Role.CURRENCY]:
             if Role.AND not in roles_of(terms) and _is_spoken_pair(*numbers):  # nine ninety-nine
                 cents = numbers[0].number * 100 + numbers[1].number
                 return [cents / 100, cents]
     return []
+
+
+def _with_cents(whole: Term, cents: Term) -> list[float]:
+    return [whole.number + cents.number / 100] if cents.number < 100 else []
 
 
 def _signed(terms: tuple[Term, ...]) -> tuple[int, tuple[Term, ...]]:

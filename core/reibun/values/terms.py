@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from reibun.tokens import Words, words_of
 from reibun.values.language import CURRENCIES, EUR, GBP, INR, JPY, KRW, USD, Language, Role, Table
-from reibun.values.numerals import Term, compose, numeral_terms
+from reibun.values.numerals import Term, compose, numeral_terms, with_implied_zero
 
 Section = Literal["counts", "digits", "letters", "durations", "clock", "calendar", "money"]
 
@@ -33,19 +33,32 @@ class Lexer:
         self._longest: dict[str, int] = {}
         for words in sorted(self.entries, key=len):
             self._longest[words[0]] = len(words)
+        self._whole_entries = {
+            word: (role, number, word if role is Role.SEPARATOR else "")
+            for (word, *_), (role, number) in self.entries.items()
+            if self._longest[word] == 1
+        }
+        """The words that start no longer entry, as most don't."""
         self._tokens = frozenset(word for words in self.entries for word in words)
         self._first_tokens: dict[Role, set[str]] = {}
         for words, (role, _) in self.entries.items():
             self._first_tokens.setdefault(role, set()).add(words[0])
+        self._points = {".", *self._first_tokens.get(Role.POINT, ())} if self._has_decimals else set()
         parts = [w[0] for w, (role, _) in self.entries.items() if len(w) == 1 and role in _COMPOUND_PARTS]
         self._compound_part = re.compile("|".join(sorted(parts, key=len, reverse=True)))
 
     def may_know(self, words: Words) -> bool:
         """False if some word is sure to be unknown, which is much quicker to tell than the terms."""
-        for at, word in enumerate(words):
-            if word not in self._tokens and not word[0].isdecimal() and not self._compound_at(words, at):
+        compounds = self._language.compounds
+        for word in words:
+            if word not in self._tokens and not word[0].isdecimal() and not (compounds and self._parts(word)):
                 return False
         return True
+
+    def may_have_number(self, words: Words) -> bool:
+        """False if no term is a number."""
+        is_spelt = self._language.compounds or self.may_have(Role.NUMBER, words)
+        return is_spelt or self.may_have(Role.SCALE, words) or any(word[0].isdecimal() for word in words)
 
     def may_have(self, role: Role, words: Words) -> bool:
         """False if no term has a role, of those that aren't parts of numbers."""
@@ -53,7 +66,10 @@ class Lexer:
 
     def terms(self, words: Words) -> list[Term]:
         """The terms that bear on the value."""
-        terms = [term for term in compose(self._look_up(words)) if term.role is not Role.IGNORED]
+        terms = self._look_up(words)
+        if not self._points.isdisjoint(words):
+            terms = with_implied_zero(terms, words, self._language.decimal_mark)
+        terms = [term for term in compose(terms) if term.role is not Role.IGNORED]
         while terms and terms[0].role is Role.RANGE:
             del terms[0]
         while terms and terms[-1].role is Role.RANGE:
@@ -66,11 +82,15 @@ class Lexer:
         at = 0
         while at < len(words):
             word = words[at]
-            if word[0].isdecimal():
-                found = numeral_terms(words, at, self._language.decimal_mark, self._has_decimals)
+            if word in self._whole_entries:
+                terms.append(Term(*self._whole_entries[word], at, at + 1))
+            elif word[0].isdecimal() and (
+                found := numeral_terms(words, at, self._language.decimal_mark, self._has_decimals)
+            ):
+                terms += found
             else:
                 found = self._entry_at(words, at) or self._compound_at(words, at)
-            terms += found or [Term(Role.UNKNOWN, 0, word, at, at + 1)]
+                terms += found or [Term(Role.UNKNOWN, 0, word, at, at + 1)]
             at = terms[-1].last
         return terms
 
@@ -84,12 +104,12 @@ class Lexer:
         return []
 
     def _compound_at(self, words: Words, at: int) -> list[Term]:
-        if not self._language.compounds:
-            return []
-        parts = self._compound_part.findall(words[at])
-        if "".join(parts) != words[at]:
-            return []
+        parts = self._parts(words[at]) if self._language.compounds else []
         return [Term(*self.entries[part,], "", at, at + 1) for part in parts]
+
+    def _parts(self, word: str) -> list[str]:
+        parts = self._compound_part.findall(word)
+        return parts if "".join(parts) == word else []
 
 
 _COMPOUND_PARTS = (Role.NUMBER, Role.ORDINAL, Role.SCALE, Role.ORDINAL_SCALE, Role.AND, Role.FRACTION)

@@ -132,5 +132,6 @@ LANGUAGE = Language(
         },
         Role.CENT: {"cent|cents": -1, "p|pence|penny": base.GBP},
     },
+    weeks_link="on",
     month_first=True,
 )
