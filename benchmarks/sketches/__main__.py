@@ -37,13 +37,12 @@ def main() -> None:
             outcomes[name].append(has_its_spans(row, extract(row["text"], expected=row["expected"])))
     report = score(answered)
     print("| | % |\n|---|---|")
-    print(
-        f"| callers: slot F1 / intent accuracy | {percent(report.spans.f1)} / {percent(report.intent_accuracy)} |"
-    )
+    found = report.spans.f1, report.intent_accuracy
+    print(f"| callers: slot F1 / intent accuracy | {' / '.join(map(percent, found))} |")
     errors = report.intent_calibration.error, report.span_calibration.error
     print(f"| calibration error: intents / spans | {' / '.join(map(percent, errors))} |")
-    for name, found in sorted(outcomes.items()):
-        print(f"| {name} | {percent(mean(found))} |")
+    for name, cases in sorted(outcomes.items()):
+        print(f"| {name} | {percent(mean(cases))} |")
 
 
 if __name__ == "__main__":

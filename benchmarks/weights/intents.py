@@ -81,7 +81,7 @@ def fit_judge() -> tuple[Floats, Floats]:
     """In-scope and off-topic input weigh the same, so that the caller can supply the odds between them."""
     evidence, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
     centre, spread = evidence.mean(axis=0), evidence.std(axis=0)
-    network = MLPClassifier((UNITS,), alpha=0.3, tol=1e-3, random_state=0)
+    network = MLPClassifier((UNITS,), alpha=0.4, tol=3e-4, random_state=0)
     outcomes = np.where(is_right, 0, np.where(in_scope, 1, 2))
     network.fit(
         (evidence - centre) / spread, outcomes, np.where(in_scope, 1, in_scope.sum() / (~in_scope).sum())

@@ -1,8 +1,10 @@
 """What a matching method hands to the phrase stage. Ranges count tokens, and `last` is exclusive."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reibun.results import Match
+from reibun.tokens import Words
 
 
 @dataclass(slots=True)
@@ -16,6 +18,11 @@ class Mention:
     negated: bool = False
     replaces: "Mention | None" = None
     """The mention that the speaker took back in favour of this one."""
+    meant: Sequence[int] | None = None
+    """Its tokens, where some in between were passed over: "seven, um, thirty"."""
+
+    def words_among(self, words: Words) -> Words:
+        return tuple([words[at] for at in self.meant]) if self.meant else words[self.first : self.last]
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ and no dictionary is needed. Other scripts are cut into runs of letters, numbers
 import functools
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -49,6 +49,14 @@ class Tokens(NamedTuple):
     def quote(self, first: int, last: int) -> str:
         """The untouched text of a range of tokens, last exclusive."""
         return self.text[self.starts[first] : self.ends[last - 1]]
+
+    def joined(self, places: Iterable[int]) -> str:
+        """Some tokens as they were written, with a space wherever anything stood between them."""
+        written, end = "", -1
+        for at in places:
+            written += " " * (self.starts[at] != end) + self.quote(at, at + 1)
+            end = self.ends[at]
+        return written[1:]
 
 
 def tokenize(text: str, cuts: Collection[int] = ()) -> Tokens:

@@ -15,7 +15,7 @@ from reibun.fragment.runs import are_carriers, bounds_of
 from reibun.fragment.words import Vocabulary
 from reibun.jit import Doubles, Longs
 from reibun.phrases import PhraseBook
-from reibun.phrases.labels import name_parts
+from reibun.phrases.labels import name_parts, without_role
 from reibun.tokens import Words, words_of
 from reibun.values.samples import sample_phrases
 
@@ -69,7 +69,7 @@ def _sample(entity: EntityType) -> set[Words]:
 
 
 def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
-    """The share of each type's phrases that another has too. Names that end alike count as one."""
+    """The share of each type's phrases that another has too. Names that differ in a role count as one."""
     holders: dict[Words, list[int]] = {}
     for number, stored in phrases.items():
         for words in stored:
@@ -79,7 +79,7 @@ def lending_between(phrases: Phrases, inventory: Inventory) -> Doubles:
     for types, times in Counter(map(tuple, holders.values())).items():
         shared[np.ix_(types, types)] += times
     sizes[list(phrases)] = list(map(len, phrases.values()))
-    endings = np.array(["".join(name_parts(name)[-1:]) for name in inventory.type_names])
+    endings = np.array(["".join(name_parts(without_role(name))[-1:]) for name in inventory.type_names])
     numbers, is_named = np.unique(endings, return_inverse=True)[1], (endings != "") & (sizes > 0)
     shared += (numbers[:, None] == numbers) & is_named[:, None] & is_named
     np.fill_diagonal(shared, 0)

@@ -28,6 +28,7 @@ from reibun.fragment.memory import (
     ROW,
     SINGLE,
     SKIP_ONE,
+    SPOKEN,
     START,
     TRIPLE,
     TYPE_PHRASE,
@@ -82,7 +83,7 @@ def count_lessons(
                 _count_phrase(memory, facts, passage[span[0] : span[1]], span[2], change)
             for edge in span[:2]:
                 if edge < len(passage) and passage[edge, FLAGS] & BOUND:
-                    add(memory.counts, mix(BROKEN_BONDS, POOL), change)
+                    add(memory.counts, mix(BROKEN_BONDS, passage[edge, FLAGS] & SPOKEN), change)
         if lessons.whole[lesson]:
             template = _template(facts, passage, spans, lessons.questions[lesson])
             _count_carrier(memory, facts, passage, spans, change)

@@ -20,7 +20,6 @@ from reibun.speech import Cue
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _SUSPICION, _SUSPICION_WHERE_CLEAR = 0.07, 0.035
 """How much off-topic input is expected, for each utterance that is in scope."""
-_SUSPICION_OF_UNSEEN, _USUALLY_UNSEEN = 2.5, 0.3
 _SUSPICION_IN_SKETCH, _SKETCH = 0.25, 20
 """A project of so few examples covers little of what people say to it."""
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
@@ -28,6 +27,7 @@ _SUSPICION_WITH_NEGATIVES = 0.4
 """A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
+_STRICTNESS_WITH_VOTE, _STRICTNESS_WITHOUT = 0.4, 2.0
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
@@ -56,8 +56,10 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
     # Declining loses nothing where the intent would have been wrong.
-    suspected = _suspicion(reader.model, best.unseen) * off_topic
-    if suspected > right or (verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)):
+    suspected = _suspicion(reader.model) * off_topic
+    if suspected * _strictness(reader.model, best.vote) > right or (
+        verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)
+    ):
         return {} if _is_bare_answer(reader, verdict) else None
     if verdict.passage.roles & REFUSING and is_refused(reader, verdict):
         return None
@@ -81,17 +83,19 @@ def _odds(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[float, 
     return weigh(JUDGE, verdict.workings.evidence, float(vote), float(rivals.max()))
 
 
-def _suspicion(model: Model, unseen: float) -> float:
-    """Where votes are typically high, off-topic input stands out, and less suspicion catches nearly as much.
-
-    Words that are neither known nor explained as a phrase raise it.
-    """
+def _suspicion(model: Model) -> float:
+    """Where votes are typically high, off-topic input stands out, and less suspicion catches nearly as much."""
     if model.inventory.examples[NO_INTENT] and not model.inventory.marks_bare_answers:
         return _SUSPICION_WITH_NEGATIVES
     clearness = min(max((model.vote.typical - _UNCLEAR_VOTE) / (_CLEAR_VOTE - _UNCLEAR_VOTE), 0.0), 1.0)
     usual = _SUSPICION + clearness * (_SUSPICION_WHERE_CLEAR - _SUSPICION)
-    usual = max(usual, _SUSPICION_IN_SKETCH * min(_SKETCH / len(model.lessons), 1.0))
-    return usual * (1 + _SUSPICION_OF_UNSEEN * max(unseen - _USUALLY_UNSEEN, 0.0))
+    return max(usual, _SUSPICION_IN_SKETCH * min(_SKETCH / len(model.lessons), 1.0))
+
+
+def _strictness(model: Model, vote: float) -> float:
+    """Input with a good vote is at least close to its intent, and is rather given a low confidence."""
+    shortfall = min(max(1 - vote / model.vote.typical, 0.0), 1.0)
+    return _STRICTNESS_WITH_VOTE + shortfall * (_STRICTNESS_WITHOUT - _STRICTNESS_WITH_VOTE)
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:
@@ -156,7 +160,7 @@ def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     is_aside = is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
     # "Not sure" shares its only telling word with the examples of a yes.
     if best.unseen < _MOST_UNSEEN_IN_ASIDE:
-        return is_aside and bool(roles & Cue.IDIOM)
+        return is_aside and bool(roles)
     return is_aside or bool(roles & Cue.IDIOM)
 
 

@@ -7,9 +7,9 @@ from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import INSERT, PHRASE, WIDTH, Lattice, final_node
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import cost_of, rough_log
-from reibun.fragment.memory import ALL_WORDS, END, PAIR, POOL, SINGLE, START, USES, Memory
+from reibun.fragment.memory import ALL_WORDS, END, MUTED, PAIR, POOL, SINGLE, START, USES, Memory
 from reibun.fragment.network import UNITS, Network, activate, output_of
-from reibun.fragment.signs import likeness_to_type
+from reibun.fragment.signs import is_usual_value, likeness_to_type
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import Utterance, word_at
 from reibun.fragment.words import COMMON, NEAR_WORDS
@@ -44,6 +44,7 @@ from reibun.jit import Floats, inline, kernel, leaf
     # Of the words that the intent's examples lack.
     UNSEEN_MASS,
     UNSEEN_COMMON,
+    UNSEEN_BUT_KNOWN,
     STRANGEST,
     UNSEEN_SUPPORT,
     NEW_QUESTION,
@@ -57,7 +58,7 @@ from reibun.jit import Floats, inline, kernel, leaf
     FOREIGN_LABELS,
     PROJECT_SIZE,
     EVIDENCE,
-) = range(37)
+) = range(38)
 
 _MOST_TALLIED = 4.0
 _FULL_SUPPORT = 4.5
@@ -85,7 +86,14 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
         _note_move(memory, lattice, index, group, evidence)
         index, moves = arc["origin"], moves + 1
     evidence[PAIRS_ALIKE] /= moves
-    for tally in (UNSEEN_MASS, UNSEEN_COMMON, PHRASE_COUNT, NEW_PHRASE_COUNT, FOREIGN_LABELS):
+    for tally in (
+        UNSEEN_MASS,
+        UNSEEN_COMMON,
+        UNSEEN_BUT_KNOWN,
+        PHRASE_COUNT,
+        NEW_PHRASE_COUNT,
+        FOREIGN_LABELS,
+    ):
         evidence[tally] = min(evidence[tally], _MOST_TALLIED)
     for share in (FOLLOWED, UNSEEN, NEW_PHRASES, UNSEEN_LIKENESS, NEW_PHRASE_LIKENESS):
         evidence[share] /= whole
@@ -120,9 +128,9 @@ def _note_move(memory: Memory, lattice: Lattice, index: int, group: int, evidenc
 def _note_phrase_word(
     memory: Memory, utterance: Utterance, at: int, label: int, source: int, evidence: Floats
 ) -> None:
-    telling = word_at(utterance, at)["telling"]
-    if source == NEW:
-        likeness = likeness_to_type(memory, utterance, memory.labels[label]["type"], at, ALL_WORDS)
+    telling, kind = word_at(utterance, at)["telling"], memory.labels[label]["type"]
+    if source == NEW and not is_usual_value(utterance, at, kind):
+        likeness = likeness_to_type(memory, utterance, kind, at, ALL_WORDS)
         evidence[NEW_PHRASES] += telling
         evidence[NEW_PHRASE_LIKENESS] += telling * likeness
     else:
@@ -151,12 +159,14 @@ def _note_unseen_word(memory: Memory, utterance: Utterance, at: int, group: int,
         if get(memory.counts, run_key(SINGLE, group, utterance.facts[word["near"][place]]["symbol"])):
             support = max(support, min(rough_log(1 + word["near_odds"][place]) / _FULL_SUPPORT, 1.0))
     evidence[UNSEEN_MASS] += word["telling"]
+    evidence[UNSEEN_BUT_KNOWN] += word["telling"] * (utterance.tokens[at]["carried"] > 0)
     evidence[UNSEEN_COMMON] += 0.5 * (word["band"] >= COMMON)
     evidence[STRANGEST] = max(evidence[STRANGEST], word["telling"] * (1 - support))
     evidence[UNSEEN_SUPPORT] = max(evidence[UNSEEN_SUPPORT], word["telling"] * support)
-    evidence[NEW_QUESTION] = max(evidence[NEW_QUESTION], word["asks"])
-    is_at_edge = at == 0 or at == len(utterance.tokens) - 1
-    evidence[NEW_QUESTION_EDGE] = max(evidence[NEW_QUESTION_EDGE], word["asks_at_edge"] and is_at_edge)
+    if not utterance.tokens[at]["flags"] & MUTED:
+        is_at_edge = at == 0 or at == len(utterance.tokens) - 1
+        evidence[NEW_QUESTION] = max(evidence[NEW_QUESTION], word["asks"])
+        evidence[NEW_QUESTION_EDGE] = max(evidence[NEW_QUESTION_EDGE], word["asks_at_edge"] and is_at_edge)
 
 
 @kernel
@@ -169,4 +179,5 @@ def weigh(network: Network, evidence: Floats, vote: float, rival: float) -> tupl
     levels = np.empty(UNITS, np.float32)
     activate(network.hidden, evidence, levels)
     right, wrong = np.exp(output_of(network, levels, 0)), np.exp(output_of(network, levels, 1))
-    return right, wrong, np.exp(output_of(network, levels, 2))
+    follows_examples = evidence[PAIRS_ALIKE] == 1 and evidence[NEW_PHRASES] == 0
+    return right, wrong, 0.0 if follows_examples else np.exp(output_of(network, levels, 2))

@@ -44,11 +44,12 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
         if intents is not None:
             if verdict.passage.roles & NEGATING and verdict.mentions:
                 _flag_negated(reader, verdict)
+            verdict.mentions[:0] = verdict.inherited
             _share_doubt(verdict.mentions, max(intents.values()) if intents else 1.0)
             alignment.parts.append(Part(first, last, intents, verdict.mentions))
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
-            alignment.withdrawn += verdict.withdrawn + verdict.mentions
+            alignment.withdrawn += [*verdict.withdrawn, *verdict.inherited, *verdict.mentions]
         if alignment.matches is not None:
             explainer = Explainer(reader, model.piece_index(), examples)
             alignment.matches += explainer.matches(verdict, range(first, last), intents is not None)
@@ -63,7 +64,10 @@ def _share_doubt(mentions: list[Mention], intent_confidence: float) -> None:
 
 
 def _extent(verdict: Verdict) -> tuple[int, int]:
-    places = [*verdict.passage.places, *(mention.first for mention in verdict.withdrawn)]
+    places = [
+        *verdict.passage.places,
+        *(mention.first for mention in (*verdict.withdrawn, *verdict.inherited)),
+    ]
     return min(places), max(places) + 1
 
 
@@ -76,6 +80,7 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
     if not passed or len(passed) == len(verdict.mentions):
         return verdict
     again = reader.read(passage.without((first, last) for first, last, _ in passed))
+    again.inherited = verdict.inherited
     again.withdrawn += verdict.withdrawn + [mention for _, _, mention in passed]
     return again
 

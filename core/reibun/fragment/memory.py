@@ -28,17 +28,12 @@ CARRIER = 0
 
 # The rows of a passage, and the bits of its flags.
 ROW, FLAGS = 0, 1
-CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS, GLUED, NEGATED, MUTED, NO_PHRASE, BOUND = (
-    1,
-    2,
-    3,
-    3,
-    4,
-    8,
-    16,
-    32,
-    64,
-)
+CAPITAL, ALL_CAPITALS, CASELESS, CASE_BITS = 1, 2, 3, 3
+GLUED, NEGATED, MUTED, NO_PHRASE, BOUND = 4, 8, 16, 32, 64
+REVERSED = 256
+"""Beside NEGATED, on the word that the negator turns round: "not working" is no "working"."""
+SPOKEN = 128
+"""Beside BOUND. Examples that break a bond of words say nothing of those in ".5" and "O'Neill"."""
 
 LABEL = np.dtype(
     [

@@ -13,13 +13,17 @@ from reibun.fragment.memory import (
     MUTED,
     NEGATED,
     NO_PHRASE,
+    REVERSED,
+    SPOKEN,
     START,
 )
 from reibun.fragment.table import symbol_of
+from reibun.lexicon import lexicon_for
 from reibun.speech import Cue, CueFinder, Cues
 from reibun.tokens import Tokens, Words, is_unspaced
 from reibun.values.classes import NUMBER, word_class
 
+_HEAD_FREQUENCY = 2e-3
 _NEGATION_REACH = 4
 _LATE_NEGATION_REACH = 6
 _ENDS_NEGATION = int(Cue.JOIN | Cue.CONTRAST)
@@ -71,18 +75,19 @@ class Passage(NamedTuple):
         end = at + last - first
         return at if end <= len(self.places) and self.places[end - 1] == last - 1 else None
 
-    def text(self) -> str:
-        """The words as they were written, with a space wherever anything stood between them."""
-        tokens, written, end = self.tokens, "", -1
-        for at in self.places:
-            written += " " * (tokens.starts[at] != end) + tokens.quote(at, at + 1)
-            end = tokens.ends[at]
-        return written[1:]
-
     def is_title(self, first: int, last: int) -> bool:
         """Whether a range is one word with a capital in mid-clause, as in "play Hello"."""
         is_capital = last - first == 1 and self.written[self.places[first]] & CASE_BITS == CAPITAL
         return is_capital and self.tokens.words[self.places[first] - 1].isalnum()
+
+    def head_after(self, position: int) -> int | None:
+        """The word that a negator bears on, past any "want to" or article, unless it says little."""
+        wishes, articles = self.finder.words[Cue.WISH], self.finder.words[Cue.ARTICLE]
+        for at, word in enumerate(self.words[position:], position):
+            if word not in wishes and word not in articles:
+                is_telling = lexicon_for(self.finder.language).frequency(word) < _HEAD_FREQUENCY
+                return at if word.isalpha() and (is_telling or at == len(self.words) - 1) else None
+        return None
 
     def flags(self) -> list[int]:
         """Each word's case, whether it is glued to the one before, and what the cues make of it."""
@@ -98,11 +103,11 @@ class Passage(NamedTuple):
                 flags[at] |= MUTED if roles & _IDIOM else 0
                 flags[at] |= NO_PHRASE if is_no_phrase and not roles & Cue.WEAK_CORRECTION else 0
             for at in self._negated_by(index) if roles & NEGATES_REQUEST else ():
-                flags[at] |= NEGATED
+                flags[at] |= NEGATED | REVERSED * (at == last and self.head_after(last) == last)
             for at in (
                 spoken_bonds(self.words, first, self.finder.language) if roles & Cue.NUMBER_LINK else ()
             ):
-                flags[at] |= BOUND
+                flags[at] |= BOUND | SPOKEN
         return flags
 
     def _lists_items(self, first: int, last: int, roles: int) -> bool:

@@ -129,8 +129,10 @@ class Reader:
         mentions = []
         for reading, move, first, last, label, _, _, _, confidence, _ in steps:
             if move == PHRASE and reading == 0:
-                first, last = passage.place(first, last)
-                mentions.append(Mention(first, last, self.label_names[label], confidence))
+                start, end = passage.place(first, last)
+                mentions.append(Mention(start, end, self.label_names[label], confidence))
+                if end - start > last - first:
+                    mentions[-1].meant = [at for at in passage.places[first:last] if start <= at < end]
         return Verdict(passage, hints, best, steps, workings, workings.votes, best.cost, mentions, [])
 
     def _take_in_labels(self, tokens: Tokens) -> None:
@@ -151,7 +153,11 @@ class Reader:
         return np.array(pairs, np.int32).reshape(-1, 2)
 
     def _meaning(self, passage: Passage) -> Floats:
-        return self.model.meanings([passage.text()]) if self.model.encoder else _NO_MEANING
+        return (
+            self.model.meanings([passage.tokens.joined(passage.places)])
+            if self.model.encoder
+            else _NO_MEANING
+        )
 
     def _leanings_under_negation(self) -> Floats:
         """One word turns a sentence round, and the vote alone would weigh it as one among many."""

@@ -1,5 +1,6 @@
 """Requests that the speaker names only to rule them out: "don't cancel it", "no refund please"."""
 
+from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.memory import NEGATED
 from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage
@@ -8,14 +9,12 @@ from reibun.fragment.verdict import Verdict
 from reibun.lexicon import lexicon_for
 from reibun.speech import Cue
 
-REFUSING = NEGATES_REQUEST | int(Cue.EXCLUSION)
+_DENYING = NEGATES_REQUEST | int(Cue.LATE_EXCLUSION)
+REFUSING = _DENYING | int(Cue.EXCLUSION)
 _LEFT_BY_NEGATION = 0.65
 _NEGATING_SHARE = 0.03
 _MANY_INTENTS = 3
-_TELLING_FREQUENCY = 5e-4
-_NAMING_VOTE = 1.0
 _AFFIRMED_VOTE = 0.7
-_HEAD_FREQUENCY = 2e-3
 _LONGEST_THING = 3
 
 
@@ -23,7 +22,7 @@ def is_refused(reader: Reader, verdict: Verdict) -> bool:
     for first, last, roles in verdict.passage.cues:
         if roles & Cue.EXCLUSION and _is_turned_down(reader, verdict, first, last):
             return True
-        denies = roles & NEGATES_REQUEST and not roles & Cue.INABILITY
+        denies = roles & _DENYING and not roles & Cue.INABILITY
         if denies and _is_denied(reader, verdict, first, last, roles):
             return True
     return _is_ruled_out(reader, verdict)
@@ -35,25 +34,21 @@ def _is_denied(reader: Reader, verdict: Verdict, first: int, last: int, roles: i
     After a statement such as "it is not fine", the opposite intent may stand. After an order it doesn't.
     """
     passage, model, best = verdict.passage, reader.model, verdict.best.group
-    head = _head_after(passage, last) if roles & Cue.NEGATOR else _head_before(passage, first)
-    if head is None or any(step.first <= head < step.last for step in verdict.phrases()):
+    head = passage.head_after(last) if roles & Cue.NEGATOR else _head_before(passage, first)
+    if head is None or model.habits.negated_words.get((best, passage.words[head])):
         return False
-    word = passage.words[head]
-    if model.habits.negated_words.get((best, word)):
+    phrases = [step for step in verdict.phrases() if step.first <= head < step.last]
+    if any(step.last - step.first > 1 or not _is_shared(model, step.what) for step in phrases):
         return False
     votes = reader.votes(passage.without([(first, last)]))
-    affirmed = int(votes.argmax())
+    affirmed, typical = int(votes.argmax()), model.vote.typical
     is_order = head > last or not any(map(str.isalnum, passage.words[:first][-1:]))
-    is_named = affirmed == best or (is_order and votes[affirmed] >= _AFFIRMED_VOTE * model.vote.typical)
-    return is_named and reader.has_word(affirmed, word)
-
-
-def _head_after(passage: Passage, position: int) -> int | None:
-    wishes, articles = passage.finder.words[Cue.WISH], passage.finder.words[Cue.ARTICLE]
-    for at, word in enumerate(passage.words[position:], position):
-        if word not in wishes and word not in articles:
-            return at if lexicon_for(passage.finder.language).frequency(word) < _HEAD_FREQUENCY else None
-    return None
+    if affirmed < FIRST_INTENT or (
+        affirmed != best and not (is_order and votes[affirmed] >= _AFFIRMED_VOTE * typical)
+    ):
+        return False
+    is_plain = not phrases and reader.has_word(affirmed, passage.words[head])
+    return is_plain or bool(reader.votes(passage.subset([head]))[affirmed] >= typical)
 
 
 def _head_before(passage: Passage, position: int) -> int | None:
@@ -86,20 +81,16 @@ def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
     if not negated:
         return False
-    labels = {step.what for step in verdict.phrases() if not negated.isdisjoint(range(step.first, step.last))}
     often_negates = (
         model.habits.negating[best.group] >= _NEGATING_SHARE * model.inventory.examples[best.group]
     )
-    if not labels and not often_negates:
-        rest = passage.subset(at for at in range(len(passage.words)) if at not in negated)
-        is_bare = sum(last - first for first, last, roles in rest.cues if roles & NEGATES_REQUEST) == len(
-            rest.words
-        )
-        return is_bare or bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
-    if not all(_is_shared(model, label) for label in labels):
+    if often_negates or any(
+        not negated.isdisjoint(range(step.first, step.last)) for step in verdict.phrases()
+    ):
         return False
-    words = passage.subset(sorted(negated))
-    return _names_intent(reader, words, best.group if often_negates else int(reader.votes(words).argmax()))
+    rest = passage.subset(at for at in range(len(passage.words)) if at not in negated)
+    negators = sum(last - first for first, last, roles in rest.cues if roles & NEGATES_REQUEST)
+    return negators == len(rest.words) or bool(reader.votes(rest)[best.group] < _LEFT_BY_NEGATION * best.vote)
 
 
 def _is_shared(model: Model, label: int) -> bool:
@@ -109,12 +100,3 @@ def _is_shared(model: Model, label: int) -> bool:
         sum(bool(inventory.uses.get((group, label))) for group in inventory.group_numbers.values())
         >= _MANY_INTENTS
     )
-
-
-def _names_intent(reader: Reader, negated: Passage, group: int) -> bool:
-    """Whether the negated words alone would ask for an intent whose examples don't negate them."""
-    model = reader.model
-    frequency = lexicon_for(negated.finder.language).frequency
-    telling = [word for word in negated.words if frequency(word) < _TELLING_FREQUENCY]
-    is_new = any(not model.habits.negated_words.get((group, word)) for word in telling)
-    return is_new and bool(reader.votes(negated)[group] >= _NAMING_VOTE * model.vote.typical)

@@ -28,7 +28,7 @@ from reibun.fragment.lattice import (
     offer_seldom,
 )
 from reibun.fragment.logarithms import cost_of
-from reibun.fragment.memory import END, FIRST_LABEL, NO_SYMBOL, POOL, START, Memory
+from reibun.fragment.memory import CAPITAL, CASE_BITS, END, FIRST_LABEL, NO_SYMBOL, POOL, START, Memory
 from reibun.fragment.new_phrases import NewPhraseCosts
 from reibun.fragment.phrase_moves import Labels, choose_labels, offer_known_phrases, offer_new_phrases
 from reibun.fragment.templates import (
@@ -39,8 +39,19 @@ from reibun.fragment.templates import (
     look_up_context,
     single_sums,
 )
-from reibun.fragment.utterance import COST, FIRST, KIND, LAST, LISTING, STAND_IN, VALUE, Utterance, stands_in
-from reibun.fragment.words import NEAR_WORDS, PUNCTUATION, Records
+from reibun.fragment.utterance import (
+    COST,
+    FIRST,
+    KIND,
+    LAST,
+    LISTING,
+    STAND_IN,
+    VALUE,
+    Utterance,
+    stands_in,
+    word_at,
+)
+from reibun.fragment.words import LETTER, NEAR_WORDS, PUNCTUATION, Records
 from reibun.jit import inline, kernel, leaf
 
 _END_AS_NEW = 1e-3
@@ -49,6 +60,7 @@ _WELL_KNOWN = 0.003
 """A word that is this likely in an intent isn't tried as a near word."""
 _WELL_SHOWN = 20
 _HOPELESS = 100.0
+_LONE_CAPITAL, _I = 4.0, ord("i")
 
 
 @kernel
@@ -81,7 +93,7 @@ def _fill(
         # Likely moves come first, so that the beam is narrow by the time of the others.
         token = utterance.tokens[last - 1]
         word = alone(state.templates, token["symbol"], token["as_carrier"])
-        offer_symbol(state, last - 1, last, word, move_of(MATCH, 0.0, 0), 0.0)
+        offer_symbol(state, last - 1, last, word, move_of(MATCH, _as_plain_word(utterance, last - 1), 0), 0.0)
         ending = known.phrases[known.bounds[last] : known.bounds[last + 1]]
         if len(ending):
             offer_known_phrases(state, memory.labels, labels.choices, ending, last)
@@ -97,6 +109,13 @@ def _fill(
         close_position(state.lattice, last)
     _look_up_contexts(state, len(utterance.tokens))
     _offer_end(state, labels.choices, len(utterance.tokens))
+
+
+@inline
+def _as_plain_word(utterance: Utterance, at: int) -> float:
+    """The "A" of "room A" is no article."""
+    word, is_capital = word_at(utterance, at), utterance.tokens[at]["flags"] & CASE_BITS == CAPITAL
+    return _LONE_CAPITAL if is_capital and word["shape"] == LETTER and word["letters"][0] != _I else 0.0
 
 
 @leaf

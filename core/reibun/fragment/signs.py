@@ -114,6 +114,12 @@ def _is_value(word: Any) -> bool:
 
 
 @inline
+def is_usual_value(utterance: Utterance, at: int, kind: int) -> bool:
+    """Whether a word is of a class, such as the numbers, that a type's phrases have."""
+    return _is_value(word_at(utterance, at)) and holds(utterance.tokens[at]["types"], kind)
+
+
+@inline
 def _note_type(memory: Memory, utterance: Utterance, kind: int, first: int, last: int, signs: Floats) -> None:
     phrases, words = distinct(memory.types[kind]["phrases"]), total(memory.types[kind]["bags"][ALL_WORDS])
     signs[TYPE_SIZE], signs[TYPE_OPENNESS] = 0.5 * rough_log(1 + min(phrases, 500)), new_share(memory, kind)

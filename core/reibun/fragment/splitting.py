@@ -5,6 +5,7 @@ import operator
 from collections.abc import Iterator
 
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
+from reibun.fragment.negation import NEGATING
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
@@ -53,8 +54,23 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
         cut, (_, end, verdict) = edges[end], best[end]
         # After "sorry", more about the same intent adds to it, and another intent takes its place.
         is_replaced = cut.corrects and verdict.best.group != requests[-1][0].best.group
+        if is_replaced and not cut.retracts:
+            _hand_over(reader, verdict, requests[-1][0])
         requests.append((verdict, cut.retracts or is_replaced))
     return requests[::-1]
+
+
+def _hand_over(reader: Reader, old: Verdict, new: Verdict) -> None:
+    """In "lock the garage, sorry, unlock it", the garage stands."""
+    inventory, restated = reader.model.inventory, {mention.label for mention in new.mentions}
+    if not old.passage.roles & NEGATING:
+        new.inherited = [
+            mention
+            for mention in old.mentions
+            if mention.label not in restated
+            and inventory.uses.get((new.best.group, inventory.label_numbers.get(mention.label, -1)))
+        ]
+        old.mentions = [mention for mention in old.mentions if mention not in new.inherited]
 
 
 class _Parts:

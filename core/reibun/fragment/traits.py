@@ -16,10 +16,10 @@ from reibun.fragment.logarithms import rough_log
 from reibun.fragment.memory import FIRST_LABEL, PAIR, POOL, USES, Memory
 from reibun.fragment.network import UNITS, activate
 from reibun.fragment.readings import Readings
-from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs
+from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs, is_usual_value
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import FIRST, KIND, LAST, LISTING, Utterance, word_at
-from reibun.fragment.words import Records
+from reibun.fragment.words import PUNCTUATION, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
 # A reading's measures start with sums over its spans: of some signs, and of a hidden layer over all signs.
@@ -37,6 +37,7 @@ _OF_SPANS = SUMMED_SIGNS + UNITS
 ) = range(_OF_SPANS, _OF_SPANS + 9)
 
 _CHOPPING = 8.0
+_BARE_ANSWER = 20.0
 
 MARK = np.dtype(
     [
@@ -154,6 +155,8 @@ def _measure_chain(
     """How usual a reading's set of labels is, which runs of three symbols can't see."""
     examples = get(memory.counts, mix(USES, group))
     measures[ANSWERED] = measures[ASKED_LABELS] > 0
+    if len(chain) == 1 and measures[ANSWERED]:
+        measures[COST] -= _BARE_ANSWER * _is_bare_and_fits(memory, utterance, marks[chain[0]])
     for at in range(len(chain)):
         mark, symbol = marks[chain[at]], FIRST_LABEL + marks[chain[at]]["label"]
         if at and marks[chain[at - 1]]["last"] == mark["first"]:
@@ -172,6 +175,20 @@ def _measure_chain(
         else:
             having = get(memory.counts, mix(run_key(USES, group, symbol), 0))
             measures[LABEL_ODDS] += 0.5 * rough_log((having + 0.3) / (examples - having + 0.7))
+
+
+@inline
+def _is_bare_and_fits(memory: Memory, utterance: Utterance, mark: Any) -> bool:
+    """Whether a span is all that was said, and known or made of usual values."""
+    fits = True
+    for at in range(len(utterance.tokens)):
+        if mark["first"] <= at < mark["last"]:
+            fits &= mark["source"] != NEW or is_usual_value(
+                utterance, at, memory.labels[mark["label"]]["type"]
+            )
+        elif word_at(utterance, at)["shape"] != PUNCTUATION:
+            return False
+    return bool(fits)
 
 
 @inline

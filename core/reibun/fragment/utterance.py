@@ -18,9 +18,9 @@ from reibun.fragment.memory import (
     GLUED,
     HOLDING_TYPES,
     NO_PHRASE,
-    POOL,
     PREFIX,
     ROW,
+    SPOKEN,
     WHOLE,
     Memory,
 )
@@ -109,7 +109,7 @@ def _describe_tokens(memory: Memory, utterance: Utterance, passage: Ints) -> Non
 @inline
 def _may_break_bond(memory: Memory, utterance: Utterance, at: int) -> bool:
     """Whether examples break bonds, or have a symbol at this one as a phrase of its own."""
-    may = get(memory.counts, mix(BROKEN_BONDS, POOL)) != 0
+    may = get(memory.counts, mix(BROKEN_BONDS, utterance.tokens[at]["flags"] & SPOKEN)) != 0
     for side in range(max(at - 1, 0), at + 1):
         word = word_at(utterance, side)
         may |= (

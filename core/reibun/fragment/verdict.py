@@ -1,5 +1,6 @@
 """A passage, and all that its reading found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,8 @@ class Verdict:
     """Of the best path, with its disfluencies."""
     mentions: list[Mention]
     withdrawn: list[Mention]
+    inherited: Sequence[Mention] = ()
+    """From a request that this one replaces."""
 
     @property
     def steps(self) -> list[PathStep]:

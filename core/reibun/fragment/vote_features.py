@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reibun.fragment.memory import FLAGS, MUTED, NEGATED, ROW, START
+from reibun.fragment.memory import FLAGS, MUTED, NEGATED, REVERSED, ROW, START
 from reibun.fragment.table import add, expect, get, is_first_sight, mix, new_set
 from reibun.fragment.words import DIGITS, LETTER, PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
 from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
@@ -13,8 +13,7 @@ _WORDS, _LETTERS, _QUESTION = range(3)
 _BLOCK_LENGTHS = (0.7, 0.7, 0.4)
 _LONGEST_RUN = 4
 _NEGATED_WORD, _NEGATION, _EDGE = 2, 3, 4
-_UNDER_NEGATION, _REVERSED = 0.35, -0.35
-_LEAST_TELLING = 0.2
+_UNDER_NEGATION, _WHEN_REVERSED = 0.35, -0.35
 _FIRST_PICTURE = 0x2100
 _KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 7
 
@@ -49,7 +48,7 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
     size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
     before = previous = _EDGE
     for at in range(len(passage)):
-        word, strength = facts[passage[at, ROW]], _strength(facts, passage, at)
+        word, strength = facts[passage[at, ROW]], _strength(passage[at, FLAGS])
         if len(passage) > 1 and _is_mere_punctuation(facts, passage, at):
             continue
         is_negated = passage[at, FLAGS] & NEGATED
@@ -69,16 +68,8 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
 
 
 @inline
-def _strength(facts: Records, passage: Ints, at: int) -> float:
-    """The first telling word after a negator counts against itself: "not working" is no "working"."""
-    if not passage[at, FLAGS] & NEGATED:
-        return _UNDER_NEGATION if passage[at, FLAGS] & MUTED else 1.0
-    first = at
-    while first and passage[first - 1, FLAGS] & NEGATED:
-        first -= 1
-    while first <= at and facts[passage[first, ROW]]["telling"] < _LEAST_TELLING:
-        first += 1
-    return _REVERSED if first == at and not facts[passage[at, ROW]]["unspaced"] else _UNDER_NEGATION
+def _strength(flags: int) -> float:
+    return _WHEN_REVERSED if flags & REVERSED else _UNDER_NEGATION if flags & (NEGATED | MUTED) else 1.0
 
 
 @inline
@@ -200,7 +191,7 @@ def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats
 @leaf
 def _mean_vector(words: WordArrays, passage: Ints, mean: Floats) -> None:
     for at in range(len(passage)):
-        weight = words.facts[passage[at, ROW]]["weight"] * np.float32(_strength(words.facts, passage, at))
+        weight = words.facts[passage[at, ROW]]["weight"] * np.float32(_strength(passage[at, FLAGS]))
         vector = words.vectors[passage[at, ROW]]
         for axis in range(len(mean)):
             mean[axis] += weight * np.float32(vector[axis])

@@ -171,10 +171,11 @@ class PhraseBook:
             said, negated, at = text[start:end], mention.negated or None, len(spans)
             meanings = self._meanings.get(label) or self._meanings_for(label)
             own_lists = self._request_lists.of_label(label) if entities else _NO_LISTS
+            meant = tokens.joined(mention.meant) if mention.meant else said
             if meanings.is_plain and not own_lists:
-                meaning: Meaning | None = (meanings.entity, said, None, ())
+                meaning: Meaning | None = (meanings.entity, meant, None, ())
             else:
-                meaning = meanings.of(tokens.words, said, mention, request, own_lists, sense)
+                meaning = meanings.of(tokens.words, meant, mention, request, own_lists, sense)
             if meaning:
                 entity, value, others, carried = meaning
                 confidence = mention.confidence

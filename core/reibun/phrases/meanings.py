@@ -81,7 +81,7 @@ class Meanings:
     ) -> Meaning | None:
         """None for a phrase that a closed type doesn't have. `sense` is that of a recalled example."""
         replaced = _replaced(words, mention) if mention.replaces else []
-        said = _Said(words[mention.first : mention.last], text, replaced, request, own_lists)
+        said = _Said(mention.words_among(words), text, replaced, request, own_lists)
         sense = sense if sense and sense != PLAIN else self._stored[0].sense(said.words)
         meaning = self._valued(said, sense)
         if meaning is None or not self._has_features:
@@ -221,7 +221,7 @@ def _replaced(words: Words, mention: Mention) -> list[Words]:
     replaced: list[Words] = []
     while mention.replaces and len(replaced) < _REPAIRS:
         mention = mention.replaces
-        replaced.insert(0, words[mention.first : mention.last])
+        replaced.insert(0, mention.words_among(words))
     return replaced
 
 
