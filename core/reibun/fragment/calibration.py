@@ -9,16 +9,16 @@ import numpy as np
 from reibun.fragment.signs import ASKED_LABELS, NEW_PHRASES, TYPE_OPENNESS, TYPE_SIZE, UNSEEN_NEIGHBOURS
 from reibun.jit import Doubles, Floats, inline
 
-FACTORS = 9
+FACTORS = 8
 
 _SUREST = 1 - 1e-5
 _BEND = 2.5
 """The log odds above which more of them count for less."""
-_FIRMNESS = np.array([100.0, 100.0, 300.0, 500.0, 100.0, 200.0, 200.0, 400.0, 100.0])
+_FIRMNESS = np.array([100.0, 300.0, 500.0, 100.0, 200.0, 200.0, 400.0, 100.0])
 """How much evidence it takes to move each weight from its usual value."""
 _NEWTON_STEPS = 8
 
-_Factors = tuple[float, float, float, float, float, float, float, float, float]
+_Factors = tuple[float, float, float, float, float, float, float, float]
 
 
 @inline
@@ -27,8 +27,7 @@ def factors_of(chance: float, signs: Floats) -> _Factors:
     odds = np.log(chance / (1 - chance))
     return (
         1.0,
-        min(odds, 0.0),
-        min(max(odds, 0.0), _BEND),
+        min(odds, _BEND),
         max(odds - _BEND, 0.0),
         signs[NEW_PHRASES] - 0.5,
         signs[UNSEEN_NEIGHBOURS] - 0.5,
@@ -54,5 +53,5 @@ def calibrated(trials: Doubles, usual: Doubles) -> Doubles:
         slope = factors.T @ (said - right) + (weights - usual) * _FIRMNESS
         step = np.linalg.solve(factors.T * (said * (1 - said)) @ factors + np.diag(_FIRMNESS), slope)
         weights -= step.clip(-0.3, 0.3)
-    weights[1:4] = weights[1:4].clip((0.1, 0.1, 0.0))
+    weights[1:3] = weights[1:3].clip((0.1, 0.0))
     return weights
