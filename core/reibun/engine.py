@@ -79,7 +79,24 @@ class Engine:
                 self._priors,
                 lambda text: self._answer_with_surprise(text, request),
             )
-        return self._answer(tokenize(request.text or ""), request)
+        return self.answer_text(request.text or "", request)
+
+    def answer_text(self, text: str, request: Request, alignment: Alignment | None = None) -> Result:
+        """`request` gives only the context."""
+        tokens = tokenize(text)
+        if not tokens.words:
+            return Result(text, [], [], [], matches=[] if request.explain else None)
+        stored = stored_example(self._examples, tokens, request)
+        if stored is None:
+            return self._book.resolve(tokens, alignment or self._align(tokens, request), request)
+        result = self._book.recall(tokens, stored, request)
+        if request.explain:
+            result.matches = [stored_match(tokens, stored, result)]
+        if is_complete(stored):
+            return result
+        return completed(
+            result, stored, self._book.resolve(tokens, alignment or self._align(tokens, request), request)
+        )
 
     def add(self, example: Example) -> None:
         self._book.add(example)
@@ -117,25 +134,10 @@ class Engine:
         if self._settings.method != "fragment":
             self._align(tokenize("?"), Request.model_validate({"text": "?"}))
 
-    def _answer(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
-        if not tokens.words:
-            return Result(tokens.text, [], [], [], matches=[] if request.explain else None)
-        stored = stored_example(self._examples, tokens, request)
-        if stored is None:
-            return self._book.resolve(tokens, alignment or self._align(tokens, request), request)
-        result = self._book.recall(tokens, stored, request)
-        if request.explain:
-            result.matches = [stored_match(tokens, stored, result)]
-        if is_complete(stored):
-            return result
-        return completed(
-            result, stored, self._book.resolve(tokens, alignment or self._align(tokens, request), request)
-        )
-
     def _answer_with_surprise(self, text: str, request: Request) -> tuple[Result, float]:
         tokens = tokenize(text)
         alignment = self._align(tokens, request) if tokens.words else Alignment([])
-        return self._answer(tokens, request, alignment), alignment.surprise
+        return self.answer_text(text, request, alignment), alignment.surprise
 
     def _align(self, tokens: Tokens, request: Request) -> Alignment:
         method = request.method or self._settings.method

@@ -17,7 +17,7 @@ from reibun.entities import EntityType, EntityTypeLike, as_entities
 from reibun.errors import InvalidDataError, InvalidRequestError, faults_of
 from reibun.examples import Example, ExampleLike, as_example
 from reibun.fields import Method
-from reibun.requests import Hypothesis, Request
+from reibun.requests import WITHOUT_CONTEXT, Hypothesis, Request, is_plain_text
 from reibun.results import Result
 from reibun.saving import File, load_state, save_state
 from reibun.settings import Settings
@@ -29,6 +29,7 @@ SMALL = 500
 _SMALL_LISTS = 5_000
 
 _CONTEXT = "nbest", "expected", "allowed_intents", "entities", "now", "timezone", "method"
+_NO_CONTEXT = (None,) * len(_CONTEXT)
 _validate_request = Request.__pydantic_validator__.validate_python
 
 _Path = str | PathLike[str]
@@ -145,11 +146,11 @@ class Extractor:
         explain: bool = False,
     ) -> Result:
         """Understand one utterance. `Request` describes the arguments."""
-        fields: dict[str, Any] = {"text": text}
         context = nbest, expected, allowed_intents, entities, now, timezone, method
-        # Defaults aren't validated, which spares the commonest call most of that work.
-        if explain or context.count(None) < len(context):
-            fields.update(zip(_CONTEXT, context, strict=True), explain=explain)
+        if context == _NO_CONTEXT and not explain and is_plain_text(text):
+            with self._lock:
+                return (self._engine or self._ready()).answer_text(text, WITHOUT_CONTEXT)
+        fields = dict(zip(_CONTEXT, context, strict=True), text=text, explain=explain)
         try:
             request = _validate_request(fields)
         except ValidationError as error:
@@ -158,7 +159,7 @@ class Extractor:
 
     def answer(self, request: Request) -> Result:
         with self._lock:
-            return self._ready().answer(request)
+            return (self._engine or self._ready()).answer(request)
 
     def add(self, example: ExampleLike) -> Example:
         """Store an example, in place of any with the same normalised text and `expected`."""

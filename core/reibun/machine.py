@@ -1,4 +1,4 @@
-"""Two things that processors do well and Numba has no words for, in LLVM's portable form."""
+"""Things that processors do well and Numba has no words for, in LLVM's portable form."""
 
 from typing import Any
 
@@ -8,24 +8,39 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 
-@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
-def byte_product(typing: Any, unsigned: Any, signed: Any, length: Any) -> Any:
-    """In kernels only: the exact product of the first `length`, a constant, of two contiguous arrays.
+@intrinsic  # type: ignore[untyped-decorator]
+def ones_in(typing: Any, bits: Any) -> Any:
+    """In kernels only: the number of bits that are set."""
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
-    LLVM turns this form into the processor's instructions for byte products, where it has them.
+
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def add_rows(typing: Any, sums: Any, rows: Any, factors: Any, width: Any) -> Any:
+    """In kernels only: add to `sums` a row for each factor, times it. Rows hold `width` floats, a constant.
+
+    The sums stay in vector registers, where Numba would unroll so short a loop into scalar code.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        narrow, wide = (ir.VectorType(ir.IntType(bits), length.literal_value) for bits in (8, 32))
-        one, other = (
-            builder.load(context.make_array(kind)(context, builder, array).data, typ=narrow, align=1)
-            for kind, array in zip(signature.args[:2], arguments, strict=False)
+        to, table, scalars = (
+            context.make_array(kind)(context, builder, array)
+            for kind, array in zip(signature.args[:3], arguments, strict=False)
         )
-        name = f"llvm.vector.reduce.add.v{length.literal_value}i32"
-        summed = cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.IntType(32), [wide]), name)
-        return builder.call(summed, [builder.mul(builder.zext(one, wide), builder.sext(other, wide))])
+        vector = ir.VectorType(ir.FloatType(), width.literal_value)
+        everywhere = ir.VectorType(ir.IntType(32), width.literal_value)(None)
+        summed = cgutils.alloca_once_value(builder, builder.load(to.data, typ=vector, align=4))
+        with cgutils.for_range(builder, scalars.nitems) as loop:
+            factor = builder.load(builder.gep(scalars.data, [loop.index]))
+            factor = builder.insert_element(vector(None), factor, ir.IntType(32)(0))
+            start = builder.gep(table.data, [builder.mul(loop.index, loop.index.type(width.literal_value))])
+            row = builder.load(start, typ=vector, align=4)
+            added = builder.fmul(builder.shuffle_vector(factor, factor, everywhere), row)
+            builder.store(builder.fadd(builder.load(summed), added), summed)
+        builder.store(builder.load(summed), builder.bitcast(to.data, vector.as_pointer()), align=4)
 
-    return types.int32(unsigned, signed, length), generate
+    if all(each.dtype == types.float32 and each.layout == "C" for each in (sums, rows, factors)):
+        return types.void(sums, rows, factors, width), generate
+    return None
 
 
 @intrinsic  # type: ignore[untyped-decorator]

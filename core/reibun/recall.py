@@ -12,14 +12,21 @@ from reibun.tokens import Tokens
 
 def stored_example(examples: Mapping[str, Example], tokens: Tokens, request: Request) -> Example | None:
     """The example that has the input's words, if it answers the same question and its intents are allowed."""
-    expected = set(request.expected or ())
-    example = examples.get(example_id(tokens.words, expected))
-    if example is None and expected and (unasked := examples.get(example_id(tokens.words))):
-        # "Four" as a head count says nothing about "four" after "at what time?".
-        names = {name for span in unasked.spans or () for name in (span.label, span.entity)}
-        example = unasked if not names or expected & {*names, *(unasked.intents or ())} else None
-    allowed = request.allowed_intents
-    return example if example and (allowed is None or set(example.intents or ()) <= set(allowed)) else None
+    example = examples.get(example_id(tokens.words))
+    if request.expected:
+        expected = set(request.expected)
+        example = examples.get(example_id(tokens.words, expected)) or _if_it_answers(example, expected)
+    if example is None or request.allowed_intents is None:
+        return example
+    return example if set(example.intents or ()) <= set(request.allowed_intents) else None
+
+
+def _if_it_answers(unasked: Example | None, expected: set[str]) -> Example | None:
+    """ "Four" as a head count says nothing about "four" after "at what time?"."""
+    if unasked is None:
+        return None
+    names = {name for span in unasked.spans or () for name in (span.label, span.entity)}
+    return unasked if not names or expected & {*names, *(unasked.intents or ())} else None
 
 
 def is_complete(example: Example) -> bool:

@@ -1,13 +1,19 @@
 """An extraction request, as HTTP, the command line and `Extractor.extract` take it."""
 
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeGuard
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from reibun.entities import EntityType
 from reibun.fields import Method, Name, Text, Timezone
-from reibun.limits import MAX_HYPOTHESES, MAX_HYPOTHESES_LENGTH, MAX_REQUEST_NAMES, MAX_REQUEST_PHRASES
+from reibun.limits import (
+    MAX_HYPOTHESES,
+    MAX_HYPOTHESES_LENGTH,
+    MAX_REQUEST_NAMES,
+    MAX_REQUEST_PHRASES,
+    MAX_TEXT_LENGTH,
+)
 
 
 class Hypothesis(BaseModel):
@@ -62,3 +68,11 @@ class Request(BaseModel):
             limit = f"Hypotheses may have {MAX_HYPOTHESES_LENGTH:,} characters in all"
             raise ValueError(f"{limit}, not {length:,}. Send fewer.")
         return self
+
+
+WITHOUT_CONTEXT = Request(text="")
+
+
+def is_plain_text(text: object) -> TypeGuard[str]:
+    """Whether a text is sure to be valid, so that the commonest call needs no `Request` of its own."""
+    return type(text) is str and len(text) <= MAX_TEXT_LENGTH and text.isascii()

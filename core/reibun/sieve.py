@@ -51,7 +51,7 @@ class Sieve:
     def slips(self, word: str, is_unspaced: bool) -> tuple[list[str], list[str]]:
         """The words that sound like a word and those that are one typo away, of those that may be known."""
         found = _sift(self._blocks, self._letters, word.encode(_ENCODING), is_unspaced)
-        if len(found) == 1:
+        if found is None:
             return [], []
         heard, typed = str(found.data, _ENCODING).split("\n")
         return heard.split(), typed.split()
@@ -96,8 +96,8 @@ def _may_hold(blocks: Longs, key: int) -> bool:
 
 
 @kernel
-def _sift(blocks: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> Ints:
-    """The slips that pass, each ended by a space: those that sound alike, a line break, and the typos."""
+def _sift(blocks: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> Ints | None:
+    """Any slips that pass, each ended by a space: those that sound alike, a line break, and the typos."""
     word = np.frombuffer(encoded, np.int32).copy()
     most = (len(word) + 2) * (len(word) + 2 * len(letters) + 2 * len(_SOUNDS))
     found, form = np.empty(most * (len(word) + 2), np.int32), np.empty(len(word), np.int32)
@@ -109,7 +109,7 @@ def _sift(blocks: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> In
     end = _swapped(blocks, word, 0, found, end + 1)
     if not is_unspaced:  # One other kana is another word.
         end = _typos(blocks, letters, word, found, end)
-    return found[:end]
+    return found[:end] if end > 1 else None
 
 
 # The kernels below write a slip into `found` at `end`, and return where the next one goes.

@@ -1,6 +1,5 @@
 """What counts as a safe misspelling: a slip that can't be a different word, a number or a code."""
 
-import functools
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -124,7 +123,6 @@ class Spellings:
         return len(known) >= shortest and frequency >= frequency_of_slip * _RARER_BY
 
 
-@functools.lru_cache(maxsize=1 << 14)
 def _may_be_misspelt(word: str, language: str) -> bool:
     return (
         len(word) <= LONGEST

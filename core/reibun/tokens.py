@@ -4,7 +4,6 @@ Scripts that are written without spaces are cut into characters, so that a span 
 and no dictionary is needed. Other scripts are cut into runs of letters, numbers and single symbols.
 """
 
-import functools
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
@@ -74,22 +73,23 @@ def tokenize(text: str, cuts: Collection[int] = ()) -> Tokens:
         at = bisect_left(bounds, (cut, 0)) - 1
         if at >= 0 and cut < bounds[at][1]:
             bounds[at : at + 1] = (bounds[at][0], cut), (cut, bounds[at][1])
-    words = tuple([normal_form(text[start:end]) for start, end in bounds])
-    return Tokens(text, words, [start for start, _ in bounds], [end for _, end in bounds])
+    starts, ends = [start for start, _ in bounds], [end for _, end in bounds]
+    return Tokens(text, _normal_forms([text[start:end] for start, end in bounds]), starts, ends)
 
 
 def words_of(text: str) -> Words:
     """The words of a text in normal form: what two phrases must share to be the same phrase."""
-    return tuple(map(normal_form, _TOKEN.findall(text)))
+    return _normal_forms(_TOKEN.findall(text))
 
 
-@functools.lru_cache(maxsize=_MOST_CACHED)
+def _normal_forms(tokens: list[str]) -> Words:
+    words = tuple(map(_only_word, tokens))
+    # A token such as "'s" is none without its neighbour.
+    return words if all(words) else tuple(map(normal_form, tokens))
+
+
 def normal_form(token: str) -> str:
     """A token without differences of case, width, composition or typography."""
-    return _folded(token)
-
-
-def _folded(token: str) -> str:
     if token.isascii():
         return token.lower()
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", token).casefold())
@@ -102,8 +102,12 @@ class _WholeWords(dict[str, str]):
     def __missing__(self, text: str) -> str:
         if len(self) >= _MOST_CACHED:
             self.clear()
-        match = _TOKEN.match(text)
-        word = self[text] = _folded(text) if match and match.end() == len(text) else ""
+        is_whole = (text.isascii() and text.isalpha()) or (
+            (match := _TOKEN.match(text)) and match.end() == len(text)
+        )
+        word = normal_form(text) if is_whole else ""
+        if len(text) <= _SHORT_TEXT:
+            self[text] = word
         return word
 
 

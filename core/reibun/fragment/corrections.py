@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.fragment.traits import MEASURES, Traits
+from reibun.fragment.traits import Traits
 from reibun.jit import Doubles, Floats, Ints, inline, kernel, leaf
 from reibun.machine import prefetch
 
@@ -40,7 +40,7 @@ def _correct(corrections: Corrections, traits: Traits, costs: Doubles) -> None:
             prefetch(corrections.details, detail & (len(corrections.details) - 1))
     for reading in range(count):
         summed, measures = np.float32(0), traits.measures[reading]
-        for measure in range(MEASURES):
+        for measure in range(len(measures)):
             summed += corrections.measures[measure] * measures[measure]
         costs[reading] = summed + _cost_of_details(corrections.details, traits.details[marks + reading])
     for mark in range(marks):

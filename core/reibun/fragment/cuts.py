@@ -4,20 +4,21 @@ from reibun.fragment.counting import run_key
 from reibun.fragment.memory import END, FLAGS, NEGATED, PAIR, POOL, ROW, SINGLE, START, Memory
 from reibun.fragment.read import Arrays
 from reibun.fragment.table import get, mix
+from reibun.fragment.utterance import unpacked
 from reibun.fragment.vote import votes_for
-from reibun.held import Held
-from reibun.jit import Floats, Ints, inline, kernel
+from reibun.held import Held, borrowed
+from reibun.jit import Floats, inline, kernel
 
 _LEAST_EDGE_SHARE = 0.1
 
 
 @kernel
 def bare_cut(
-    held: Held[Arrays], passage: Ints, question: int, leanings: Floats, meaning: Floats
+    held: Held[Arrays], packed: bytes, question: int, leanings: Floats, meaning: Floats
 ) -> tuple[int, float]:
     """The position where both sides have the strongest votes, for different intents, and the weaker vote."""
     best, strongest, weaker = 0, 0.0, 0.0
-    arrays = held.content
+    arrays, passage = borrowed(held), unpacked(packed)
     facts = arrays.words.facts
     for at in range(2, len(passage) - 1):
         previous, symbol = facts[passage[at - 1, ROW]]["symbol"], facts[passage[at, ROW]]["symbol"]

@@ -8,7 +8,6 @@ from reibun.fragment.evidence import weigh
 from reibun.fragment.habits import BRIEF, is_mostly_aside
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.known_phrases import NEW
-from reibun.fragment.model import Model
 from reibun.fragment.reader import Reader
 from reibun.fragment.refusals import REFUSING, is_refused
 from reibun.fragment.verdict import Verdict
@@ -18,16 +17,8 @@ from reibun.results import rounded
 from reibun.speech import Cue
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
-_SUSPICION, _SUSPICION_WHERE_CLEAR = 0.07, 0.035
-"""How much off-topic input is expected, for each utterance that is in scope."""
-_SUSPICION_IN_SKETCH, _SKETCH = 0.25, 20
-"""A project of so few examples covers little of what people say to it."""
-_UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
-_SUSPICION_WITH_NEGATIVES = 0.4
-"""A project that stores off-topic examples expects to meet more of them."""
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
-_STRICTNESS_WITH_VOTE, _STRICTNESS_WITHOUT = 0.4, 2.0
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
@@ -41,12 +32,12 @@ _COMBINES_FREELY = 0.25
 
 def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     """The intents with their confidences. Empty for a bare answer, and None where the input is declined."""
-    inventory, best = reader.model.inventory, verdict.best
+    inventory, best, roles = reader.model.inventory, verdict.best, verdict.passage.roles
     if not inventory.has_intents:
         return {}
     if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
         return None
-    if verdict.passage.roles & _ASIDE and _takes_aside_for_phrase(verdict):
+    if roles & _ASIDE and _takes_aside_for_phrase(verdict):
         return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
@@ -55,17 +46,13 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         return {}
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
-    # Declining loses nothing where the intent would have been wrong.
-    suspected = _suspicion(reader.model) * off_topic
-    if suspected * _strictness(reader.model, best.vote) > right or (
-        verdict.passage.roles & _ASIDE and _is_aside(reader, verdict)
-    ):
+    suspicion = reader.model.suspicion
+    if suspicion.declines(off_topic, right, best.vote) or (roles & _ASIDE and _is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
-    if verdict.passage.roles & REFUSING and is_refused(reader, verdict):
+    if roles & REFUSING and is_refused(reader, verdict):
         return None
-    intents = {
-        inventory.group_names[best.group]: rounded(right / (right + wrong + _OFF_TOPIC_DOUBT * suspected))
-    }
+    doubt = wrong + _OFF_TOPIC_DOUBT * suspicion.share * off_topic
+    intents = {inventory.group_names[best.group]: rounded(right / (right + doubt))}
     for group in further:
         intents[inventory.group_names[group]] = _logistic(
             _FURTHER_INTENT_SLOPE * (float(verdict.first_votes[group]) - _FURTHER_INTENT)
@@ -81,21 +68,6 @@ def _odds(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[float, 
     rivals[[best.group, *further]] = 0.0
     vote = best.vote if is_expected else verdict.workings.votes[best.group]
     return weigh(JUDGE, verdict.workings.evidence, float(vote), float(rivals.max()))
-
-
-def _suspicion(model: Model) -> float:
-    """Where votes are typically high, off-topic input stands out, and less suspicion catches nearly as much."""
-    if model.inventory.examples[NO_INTENT] and not model.inventory.marks_bare_answers:
-        return _SUSPICION_WITH_NEGATIVES
-    clearness = min(max((model.vote.typical - _UNCLEAR_VOTE) / (_CLEAR_VOTE - _UNCLEAR_VOTE), 0.0), 1.0)
-    usual = _SUSPICION + clearness * (_SUSPICION_WHERE_CLEAR - _SUSPICION)
-    return max(usual, _SUSPICION_IN_SKETCH * min(_SKETCH / len(model.lessons), 1.0))
-
-
-def _strictness(model: Model, vote: float) -> float:
-    """Input with a good vote is at least close to its intent, and is rather given a low confidence."""
-    shortfall = min(max(1 - vote / model.vote.typical, 0.0), 1.0)
-    return _STRICTNESS_WITH_VOTE + shortfall * (_STRICTNESS_WITHOUT - _STRICTNESS_WITH_VOTE)
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:

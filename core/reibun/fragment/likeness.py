@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from reibun.fragment.directions import Directions, directions_of, estimate_cosines
 from reibun.fragment.words import BANDS, NEAR_WORDS, SHAPES, Records, Vocabulary, WordArrays
 from reibun.jit import Bytes, Doubles, Floats, Ints, Longs, inline, kernel, leaf
 from reibun.lexicon import lexicon_for
-from reibun.machine import byte_product
 
 CARRIER_BAG = 0
-_AXES = 256
 _MOST_ANCHORS = 2500
 _MOST_CARRIER_ANCHORS = 800
 _SHARPNESS = 5.0
@@ -23,15 +22,6 @@ _SHARES = (0.3, 0.4, 0.2)
 """Of closeness, its square and its cube."""
 _CLOSEST = 0.75
 _NEAR = np.exp(0.2 * _SHARPNESS)
-
-
-class Directions(NamedTuple):
-    """Vectors as `byte_product` takes them."""
-
-    raised: NDArray[np.uint8]
-    """By 128, so that none is negative."""
-    scales: Floats
-    """One over each vector's length."""
 
 
 class Anchors(NamedTuple):
@@ -64,7 +54,7 @@ def reference_for(language: str) -> Reference:
     shapes = np.bincount(facts["shape"], shares, SHAPES) + 0.01
     bands = np.bincount(facts["band"], shares, BANDS) + 0.03
     return Reference(
-        _directions(vectors), shares.astype(np.float32), shapes / shapes.sum(), bands / bands.sum()
+        directions_of(vectors), shares.astype(np.float32), shapes / shapes.sum(), bands / bands.sum()
     )
 
 
@@ -87,7 +77,7 @@ def choose_anchors(members: Longs, words: WordArrays, reference: Reference) -> A
     vectors = words.vectors[anchors]
     return Anchors(
         anchors.astype(np.int32),
-        _directions(vectors),
+        directions_of(vectors),
         _scales(vectors, reference.directions, reference.shares),
         np.searchsorted(bags, np.arange(words.likeness.shape[1] + 1)).astype(np.int32),
         numbers.astype(np.uint32),
@@ -95,23 +85,12 @@ def choose_anchors(members: Longs, words: WordArrays, reference: Reference) -> A
     )
 
 
-def _directions(vectors: Bytes) -> Directions:
-    kept = vectors[:, :_AXES].astype(np.float32)
-    return Directions((kept + 128).astype(np.uint8), 1 / (np.linalg.norm(kept, axis=1) + np.float32(1e-6)))
-
-
 @leaf
 def _measure_closeness(vector: Bytes, others: Directions, closeness: Floats) -> None:
     """Closeness grows exponentially with the cosine, and is 1 for unrelated words."""
-    summed = squares = 0
-    for axis in range(_AXES):
-        summed, squares = summed + vector[axis], squares + vector[axis] * vector[axis]
+    estimate_cosines(vector, others, closeness)
     for other in range(len(closeness)):
-        closeness[other] = byte_product(others.raised[other], vector, _AXES) - 128 * summed
-    scale = np.float32(1 / (np.sqrt(squares) + 1e-6))
-    for other in range(len(closeness)):
-        cosine = min(closeness[other] * scale * others.scales[other], np.float32(_CLOSEST))
-        closeness[other] = _exponential(np.float32(_SHARPNESS) * cosine)
+        closeness[other] = _exponential(np.float32(_SHARPNESS) * min(closeness[other], np.float32(_CLOSEST)))
 
 
 @inline

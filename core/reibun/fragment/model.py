@@ -3,6 +3,7 @@
 An edit changes the counts, and the vote by one step. Word statistics and corrections stay the base's.
 """
 
+import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -26,6 +27,7 @@ from reibun.fragment.read import Arrays
 from reibun.fragment.rehearsal import Stage, learn_corrections
 from reibun.fragment.runs import are_partial, joined, phrases_in, taken
 from reibun.fragment.stand_ins import StandIns
+from reibun.fragment.suspicion import Suspicion, suspicion_of
 from reibun.fragment.table import Table
 from reibun.fragment.teacher import Teacher
 from reibun.fragment.vote import SPARE_ONE_IN, Vote
@@ -102,6 +104,10 @@ class Model:
             self._held = self.vocabulary.arrays, hold(self.arrays())
         return self._held[1]
 
+    @functools.cached_property
+    def suspicion(self) -> Suspicion:
+        return suspicion_of(self.inventory, len(self.lessons), self.vote.typical)
+
     def piece_index(self) -> PieceIndex:
         self._piece_index = self._piece_index or PieceIndex(self.lessons)
         return self._piece_index
@@ -163,6 +169,7 @@ class Model:
         for each in lessons:
             self.habits.count(each, change)
         self._held = None
+        vars(self).pop("suspicion", None)
 
     def _to_count(self, lesson: Lesson, change: int) -> list[Lesson]:
         """Partly labelled examples teach each phrase once.

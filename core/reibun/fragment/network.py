@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reibun.jit import Floats, inline
+from reibun.machine import add_rows
 
 UNITS = 32
 
@@ -18,13 +19,10 @@ class Network(NamedTuple):
 
 @inline
 def activate(hidden: Floats, inputs: Floats, levels: Floats) -> None:
-    for unit in range(UNITS):
+    for unit in range(len(levels)):
         levels[unit] = hidden[len(hidden) - 1, unit]
-    for at in range(len(inputs)):
-        weights, value = hidden[at], inputs[at]
-        for unit in range(UNITS):
-            levels[unit] += value * weights[unit]
-    for unit in range(UNITS):
+    add_rows(levels, hidden, inputs, UNITS)
+    for unit in range(len(levels)):
         levels[unit] = max(levels[unit], np.float32(0))
 
 

@@ -66,16 +66,16 @@ def choose_labels(
     """New phrases are tried under the labels that the intent uses, and those that were asked for."""
     choices, is_own = np.zeros(len(memory.labels), _CHOICE), np.empty(len(memory.labels), np.bool_)
     labels = Labels(choices, is_own, np.empty(len(choices), np.int32), np.empty(_MOST_OPEN, _OPENED))
-    size = _choose(memory, utterance, costs, templates, labels)
-    return Labels(choices, is_own, labels.taking_new[:size], labels.opened)
+    size = _choose(memory, utterance.hints, templates.group, labels)
+    labels = Labels(choices, is_own, labels.taking_new[:size], labels.opened)
+    _price(memory, utterance, costs, templates, labels)
+    return labels
 
 
 @leaf
-def _choose(
-    memory: Memory, utterance: Utterance, costs: NewPhraseCosts, templates: Templates, labels: Labels
-) -> int:
-    counts, group, choices, size = memory.counts, templates.group, labels.choices, 0
-    for hint in utterance.hints:
+def _choose(memory: Memory, hints: Ints, group: int, labels: Labels) -> int:
+    counts, choices, size = memory.counts, labels.choices, 0
+    for hint in hints:
         if hint[KIND] == ASKED:
             choices[hint[VALUE]]["least"] = memory.prices["asked_later_share"]
     is_small, used = get(counts, mix(USES, group)) < _FEW_EXAMPLES, get(counts, mix(USED_LABELS, group))
@@ -85,11 +85,17 @@ def _choose(
         is_used = holds(used, index) and get(counts, mix(run_key(USES, group, FIRST_LABEL + index), 0)) > 0
         takes_part = is_used or choices[index]["least"] > 0 or label["marked"] > common
         labels.is_own[index] = takes_part or label["standalone"]
-        if takes_part and not label["closed"]:
-            _coming(memory.labels, templates, choices, index)
-            price_new_phrases(memory, utterance, costs, label["type"])
-            labels.taking_new[size], size = index, size + 1
+        labels.taking_new[size], size = index, size + (takes_part and not label["closed"])
     return size
+
+
+@leaf
+def _price(
+    memory: Memory, utterance: Utterance, costs: NewPhraseCosts, templates: Templates, labels: Labels
+) -> None:
+    for index in labels.taking_new:
+        _coming(memory.labels, templates, labels.choices, index)
+        price_new_phrases(memory, utterance, costs, memory.labels[index]["type"])
 
 
 @inline

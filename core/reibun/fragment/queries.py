@@ -4,18 +4,19 @@ from reibun.fragment.counting import run_key
 from reibun.fragment.memory import NO_SYMBOL, PAIR, SINGLE
 from reibun.fragment.read import Arrays
 from reibun.fragment.table import get, mix
-from reibun.fragment.utterance import as_meant
+from reibun.fragment.utterance import as_meant, unpacked
 from reibun.fragment.vote import votes_for
-from reibun.held import Held
+from reibun.held import Held, borrowed
 from reibun.jit import Floats, Ints, kernel
 
 
 @kernel
 def poll(
-    held: Held[Arrays], passage: Ints, hints: Ints, question: int, leanings: Floats, meaning: Floats
+    held: Held[Arrays], packed: bytes, hints: Ints, question: int, leanings: Floats, meaning: Floats
 ) -> Floats:
     """The votes on a passage, with the leanings."""
-    votes, _ = votes_for(held.content.ballot, held.content.words, as_meant(passage, hints), question, meaning)
+    arrays = borrowed(held)
+    votes, _ = votes_for(arrays.ballot, arrays.words, as_meant(unpacked(packed), hints), question, meaning)
     for group in range(len(votes)):
         votes[group] += leanings[group]
     return votes
@@ -25,4 +26,4 @@ def poll(
 def has_run(held: Held[Arrays], group: int, previous: int, symbol: int) -> bool:
     """Whether a group's templates have a symbol after another, or at all if that is NO_SYMBOL."""
     context = mix(SINGLE, group) if previous == NO_SYMBOL else run_key(PAIR, group, previous)
-    return get(held.content.memory.counts, mix(context, symbol)) != 0
+    return get(borrowed(held).memory.counts, mix(context, symbol)) != 0

@@ -25,10 +25,10 @@ from reibun.fragment.memory import Memory
 from reibun.fragment.network import Network
 from reibun.fragment.readings import Readings, best_readings
 from reibun.fragment.traits import Traits, index_of_mark, traits_of
-from reibun.fragment.utterance import Utterance, as_meant, hear
+from reibun.fragment.utterance import Utterance, as_meant, hear, unpacked
 from reibun.fragment.vote import Ballot, votes_for
 from reibun.fragment.words import Records, WordArrays
-from reibun.held import Held
+from reibun.held import Held, borrowed
 from reibun.jit import Doubles, Floats, Ints, inline, kernel, leaf
 
 _RUNNERS_UP = 3
@@ -50,7 +50,7 @@ class Arrays(NamedTuple):
 @kernel
 def read(
     held: Held[Arrays],
-    passage: Ints,
+    packed: bytes,
     hints: Ints,
     question: int,
     leanings: Floats,
@@ -63,7 +63,7 @@ def read(
     EXPLAIN, the only steps are the phrases of the chosen reading. If the best path has disfluencies, the
     steps are that path's: the caller is to read what remains of the passage without them.
     """
-    arrays = held.content
+    arrays, passage = borrowed(held), unpacked(packed)
     memory, evidence = arrays.memory, np.zeros(EVIDENCE, np.float32)
     utterance = hear(memory, arrays.words, arrays.anchors, passage, hints, question)
     votes, meaning_votes = votes_for(arrays.ballot, arrays.words, as_meant(passage, hints), question, meaning)

@@ -1,5 +1,6 @@
 """Reads passages of one utterance, each as one request."""
 
+from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from reibun.fragment.findings import Finding, Workings
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lattice import PHRASE, WITHDRAW
-from reibun.fragment.memory import FLAGS, NO_SYMBOL, ROW, START
+from reibun.fragment.memory import NO_SYMBOL, START
 from reibun.fragment.model import Model
 from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
 from reibun.fragment.queries import has_run, poll
@@ -19,7 +20,7 @@ from reibun.fragment.repairs import first_repair
 from reibun.fragment.table import symbol_of
 from reibun.fragment.utterance import ASKED, GIVEN
 from reibun.fragment.verdict import Verdict
-from reibun.jit import Floats, Ints
+from reibun.jit import Floats
 from reibun.requests import Request
 from reibun.tokens import Tokens
 
@@ -72,13 +73,13 @@ class Reader:
         """The votes alone, which are much quicker than a reading."""
         hints = as_array(within(passage, self._hints))
         return poll(
-            self._held, self._array(passage), hints, self._question, self.leanings, self._meaning(passage)
+            self._held, self._packed(passage), hints, self._question, self.leanings, self._meaning(passage)
         )
 
     def bare_cut(self, passage: Passage) -> tuple[int, float]:
         """Both sides are given the meaning of the whole, since an encoder is too slow to ask for each."""
         return bare_cut(
-            self._held, self._array(passage), self._question, self.leanings, self._meaning(passage)
+            self._held, self._packed(passage), self._question, self.leanings, self._meaning(passage)
         )
 
     def has_word(self, group: int, word: str, after: str | None = None) -> bool:
@@ -115,7 +116,7 @@ class Reader:
         hints = within(passage, self._hints) + cue_hints(passage) if self._hints or passage.roles else []
         found, steps, working_fields = read(
             self._held,
-            self._array(passage),
+            self._packed(passage),
             as_array(hints),
             self._question,
             self._leanings_under_negation() if passage.roles & NEGATES_REQUEST else self.leanings,
@@ -144,13 +145,9 @@ class Reader:
         if spare_names:
             self.label_names = spare_names + self.label_names[len(spare_names) :]
 
-    def _array(self, passage: Passage) -> Ints:
-        pairs = [0, 0] * len(passage.words)
-        pairs[ROW::2], pairs[FLAGS::2] = (
-            map(self.model.vocabulary.rows.__getitem__, passage.words),
-            passage.flags(),
-        )
-        return np.array(pairs, np.int32).reshape(-1, 2)
+    def _packed(self, passage: Passage) -> bytes:
+        rows = map(self.model.vocabulary.rows.__getitem__, passage.words)
+        return array("i", [*rows, *passage.flags()]).tobytes()
 
     def _meaning(self, passage: Passage) -> Floats:
         return (

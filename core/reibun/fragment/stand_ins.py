@@ -108,8 +108,10 @@ class StandIns:
         ]
 
     def _spellings_of(self, word: Words) -> list[_StandIn]:
-        others = [*zip(self._spellings.corrections(word[0])[:2]), *self._pairs.written_as(word[0])[:1]]
-        return [(other, _MISSPELLING_COST, MISHEARD) for other in others] if others else []
+        spellings, pairs = self._spellings.corrections(word[0]), self._pairs.written_as(word[0])
+        if not spellings and not pairs:
+            return []
+        return [(other, _MISSPELLING_COST, MISHEARD) for other in (*zip(spellings[:2]), *pairs[:1])]
 
     def _thesaurus_words_in(self, texts: Iterable[Words]) -> Iterator[Words]:
         for words in texts if self._thesaurus.word_count else ():

@@ -4,11 +4,10 @@ A value packs two counts, which are added to and read together: a total, and a n
 """
 
 import functools
-import hashlib
 
 import numpy as np
 
-from reibun.jit import Longs, inline, kernel, leaf
+from reibun.jit import Ints, Longs, inline, kernel, leaf
 from reibun.machine import prefetch
 
 _TOTAL_BITS = 36
@@ -31,11 +30,27 @@ class Table:
         return True
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@functools.lru_cache(maxsize=1 << 10)
 def symbol_of(text: str) -> int:
     """A hash that is the same in every process, unlike Python's own."""
-    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
+    return _symbol_of(code_points(text))
+
+
+def code_points(text: str) -> bytes:
+    return text.encode("utf-32-le", "surrogatepass")
+
+
+@kernel
+def _symbol_of(encoded: bytes) -> int:
+    return symbol_of_letters(np.frombuffer(encoded, np.int32))
+
+
+@inline
+def symbol_of_letters(letters: Ints) -> int:
+    symbol = len(letters)
+    for letter in letters:
+        symbol = mix(symbol, letter)
+    return symbol
 
 
 @inline

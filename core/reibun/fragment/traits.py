@@ -106,7 +106,7 @@ def _describe_readings(
         chain, measures = chains[reading][1 : 1 + chains[reading, 0]], traits.measures[reading]
         for mark in chain:
             traits.holds[reading, mark], added = True, of_marks[mark]
-            for measure in range(_OF_SPANS):
+            for measure in range(len(added)):
                 measures[measure] += added[measure]
         _measure_chain(memory, utterance, traits.marks, chain, group, measures)
         detail_chain(traits.marks, chain, traits.details[len(traits.marks) + reading])

@@ -72,6 +72,16 @@ class Utterance(NamedTuple):
 
 
 @kernel
+def unpacked(packed: bytes) -> Ints:
+    """A passage from its rows and then its flags. Python makes bytes far quicker than an array."""
+    numbers = np.frombuffer(packed, np.int32)
+    passage = np.empty((len(numbers) // 2, 2), np.int32)
+    for at in range(len(passage)):
+        passage[at, ROW], passage[at, FLAGS] = numbers[at], numbers[len(passage) + at]
+    return passage
+
+
+@kernel
 def hear(
     memory: Memory, words: WordArrays, anchors: Anchors, passage: Ints, hints: Ints, question: int
 ) -> Utterance:

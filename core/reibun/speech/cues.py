@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from enum import IntEnum
 from importlib.resources import files
+from itertools import compress
 
 from reibun.tokens import Words, words_of
 
@@ -84,7 +85,8 @@ class CueFinder:
         for words in sorted(self._phrases, key=len, reverse=True):
             if len(words) not in self._lengths.setdefault(words[0], []):
                 self._lengths[words[0]].append(len(words))
-        self._first_words = frozenset(self._lengths)
+        # Many phrases start with a word such as "a", and their longest word is far rarer.
+        self._telltales = frozenset(max(reversed(words), key=len) for words in self._phrases)
 
     def _add(self, cue: Cue, phrases: Iterable[Words]) -> None:
         for words in phrases:
@@ -95,11 +97,12 @@ class CueFinder:
 
     def find(self, words: Words) -> tuple[Cues, int]:
         """The longest cue phrases, from left to right, and the bits of them all."""
-        if self._first_words.isdisjoint(words):
+        if self._telltales.isdisjoint(words):
             return [], 0
         found, done, all_roles = [], 0, 0
-        for first, word in enumerate(words):
-            for length in self._lengths.get(word, ()) if first >= done else ():
+        lengths = list(map(self._lengths.get, words))
+        for first in compress(range(len(words)), lengths):
+            for length in lengths[first] or () if first >= done else ():
                 if roles := self._phrases.get(phrase := words[first : first + length]):
                     done = first + len(phrase)
                     found.append((first, done, roles))
