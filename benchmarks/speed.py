@@ -39,11 +39,18 @@ def latencies(call: Callable[[Any], Any], inputs: list[Any]) -> list[float]:
     return [seconds(lambda given=given: call(given))[0] for given in inputs]
 
 
-def in_turns(own: Callable[[str], Any], peer: Callable[[str], Any], texts: list[str]) -> list[list[float]]:
-    """The latencies of both, taken in turns so that a change in the machine's pace hits them alike."""
+def in_turns(
+    own: Callable[[str], Any], peer: Callable[[str], Any], texts: list[str], openers: list[str]
+) -> list[list[float]]:
+    """The latencies of both, taken in turns so that a change in the machine's pace hits them alike.
+
+    A turn starts with some untimed `openers`. The 99th percentile would else be that of first calls, which
+    find the processor's cache filled by the other.
+    """
     times: list[list[float]] = [[], []]
     for first in range(0, len(texts), TURN):
         for call, taken in zip((own, peer), times, strict=True):
+            latencies(call, openers)
             taken += latencies(call, texts[first : first + TURN])
     return times
 
@@ -59,10 +66,10 @@ def library() -> None:
     warm_up()
     training, (parse, _, _) = seconds(lambda: crf.trained("snips", train))
     building, extractor = seconds(lambda: Extractor(train))
-    for example in data.examples("snips", "dev"):
-        extractor.extract(example["text"])
-        parse(example["text"])
-    own, peer = in_turns(extractor.extract, parse, texts)
+    earlier = [example["text"] for example in data.examples("snips", "dev")]
+    latencies(extractor.extract, earlier)
+    latencies(parse, earlier)
+    own, peer = in_turns(extractor.extract, parse, texts, earlier[::TURN])
     for name, share in (("median", 0.5), ("99th percentile", 0.99)):
         row(f"`extract`, {name}", np.quantile(own, share), "CRF", np.quantile(peer, share))
     row("examples in memory → ready", building, "training the CRF", training)

@@ -11,7 +11,9 @@ from numba.extending import intrinsic
 @intrinsic  # type: ignore[untyped-decorator]
 def ones_in(typing: Any, bits: Any) -> Any:
     """In kernels only: the number of bits that are set."""
-    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+    return types.int64(types.int64), lambda context, builder, signature, arguments: builder.ctpop(
+        arguments[0]
+    )
 
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]

@@ -9,8 +9,11 @@ from reibun.values.extents import value_across
 
 
 def written_bond(tokens: Tokens, at: int) -> int:
-    """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill" and "C#"."""
-    if not _touches(tokens, at) or tokens.words[at] >= "\u0e00":
+    """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill" and "C#".
+
+    The token touches the one before.
+    """
+    if tokens.words[at] >= "\u0e00":
         return 0
     before, word = tokens.words[at - 1 : at + 1]
     if before.isalnum() and word.isalnum():

@@ -44,7 +44,7 @@ class Drafts:
         passage, spans = marked_passage(tokens, marked, self._finder)
         self._places[key] = len(self._facts) // _FACTS
         self._words.fromlist(list(map(self._word_numbers.__getitem__, passage.words)))
-        self._flags.fromlist(passage.flags())
+        self._flags.fromlist(passage.flags)
         self._spans.fromlist([number for span in spans for number in span])
         outline, has_overlaps = self._outline_numbers[outline_of(example)], len(spans) < len(marked)
         self._facts.fromlist([outline, len(passage.words), len(spans), passage.roles, has_overlaps])

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from reibun.fragment.cue_flags import NEGATES_REQUEST
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lessons import Lesson
 from reibun.fragment.memory import NEGATED, Lessons
-from reibun.fragment.passages import NEGATES_REQUEST
 from reibun.fragment.runs import are_carriers, are_partial, bounds_of, owners_of
 from reibun.jit import Bools
 from reibun.phrases.tally import tally

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reibun.entities import EntityType
+from reibun.fragment.cue_flags import is_title
 from reibun.fragment.inventory import SPARE_LABELS, Inventory
 from reibun.fragment.passages import Passage
 from reibun.fragment.utterance import (
@@ -87,7 +88,7 @@ def cue_hints(passage: Passage) -> list[Hint]:
         return []
     hints = []
     for first, last, roles in passage.cues:
-        if roles & Cue.HEDGE and not passage.is_title(first, last):
+        if roles & Cue.HEDGE and not is_title(passage.words, passage.flags, first, last):
             hints.append(Hint(HEDGE, *_with_comma(passage.words, first, last)))
         if roles & _NEGATING:
             hints.append(Hint(NEGATOR, first, last))

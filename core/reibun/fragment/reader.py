@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reibun.alignment import Mention
+from reibun.fragment.cue_flags import NEGATES_REQUEST
 from reibun.fragment.cuts import bare_cut
 from reibun.fragment.findings import Finding, Workings
 from reibun.fragment.hints import Hint, as_array, cue_hints, label_hints, within
@@ -13,7 +14,7 @@ from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.lattice import PHRASE, WITHDRAW
 from reibun.fragment.memory import NO_SYMBOL, START
 from reibun.fragment.model import Model
-from reibun.fragment.passages import NEGATES_REQUEST, Passage, question_symbol
+from reibun.fragment.passages import Passage, question_symbol
 from reibun.fragment.queries import has_run, poll
 from reibun.fragment.read import EXPLAIN, FLUENT, WORKINGS, read
 from reibun.fragment.repairs import first_repair
@@ -147,7 +148,7 @@ class Reader:
 
     def _packed(self, passage: Passage) -> bytes:
         rows = map(self.model.vocabulary.rows.__getitem__, passage.words)
-        return array("i", [*rows, *passage.flags()]).tobytes()
+        return array("i", [*rows, *passage.flags]).tobytes()
 
     def _meaning(self, passage: Passage) -> Floats:
         return (

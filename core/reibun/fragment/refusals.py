@@ -1,9 +1,10 @@
 """Requests that the speaker names only to rule them out: "don't cancel it", "no refund please"."""
 
+from reibun.fragment.cue_flags import NEGATES_REQUEST, head_after
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.memory import NEGATED
 from reibun.fragment.model import Model
-from reibun.fragment.passages import NEGATES_REQUEST, Passage
+from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.lexicon import lexicon_for
@@ -34,7 +35,11 @@ def _is_denied(reader: Reader, verdict: Verdict, first: int, last: int, roles: i
     After a statement such as "it is not fine", the opposite intent may stand. After an order it doesn't.
     """
     passage, model, best = verdict.passage, reader.model, verdict.best.group
-    head = passage.head_after(last) if roles & Cue.NEGATOR else _head_before(passage, first)
+    head = (
+        head_after(passage.words, last, passage.finder)
+        if roles & Cue.NEGATOR
+        else _head_before(passage, first)
+    )
     if head is None or model.habits.negated_words.get((best, passage.words[head])):
         return False
     phrases = [step for step in verdict.phrases() if step.first <= head < step.last]
@@ -78,7 +83,7 @@ def _is_turned_down(reader: Reader, verdict: Verdict, first: int, last: int) -> 
 def _is_ruled_out(reader: Reader, verdict: Verdict) -> bool:
     """Whether the vote rests on words that the speaker negated."""
     passage, best, model = verdict.passage, verdict.best, reader.model
-    negated = {at for at, flags in enumerate(passage.flags()) if flags & NEGATED}
+    negated = {at for at, flags in enumerate(passage.flags) if flags & NEGATED}
     if not negated:
         return False
     often_negates = (

@@ -116,7 +116,7 @@ class _Parts:
 
 
 def part_with_vote(reader: Reader, passage: Passage, first: int, last: int) -> Passage | None:
-    part = passage.subset(range(first, last))
+    part = passage.part(first, last)
     return part if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical else None
 
 

@@ -30,7 +30,7 @@ class Table:
         return True
 
 
-@functools.lru_cache(maxsize=1 << 10)
+@functools.lru_cache(maxsize=1 << 12)
 def symbol_of(text: str) -> int:
     """A hash that is the same in every process, unlike Python's own."""
     return _symbol_of(code_points(text))

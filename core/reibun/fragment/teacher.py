@@ -48,7 +48,7 @@ class Teacher:
         passage, spans = marked_passage(tokens, marked, self._finder)
         return frame._replace(
             words=passage.words,
-            flags=passage.flags(),
+            flags=passage.flags,
             spans=spans,
             hints=within(passage, hints),
             cues=passage.cues,
