@@ -1,6 +1,6 @@
 """Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.weights`.
 
-It reads train splits only, and leaves out cais, nlupp_banking and dstc2, which show how the weights fare
+It reads train splits and the dev sketches only, and leaves out cais, nlupp_banking and dstc2, which show how the weights fare
 elsewhere.
 """
 
@@ -25,7 +25,7 @@ def main() -> None:
         "calibration": weights.CALIBRATION,
         "judge_layer": weights.JUDGE.hidden,
         "judge_output": weights.JUDGE.output,
-        **dict(zip(("whole", "part", "cut"), fit_cuts(), strict=True)),
+        **dict(zip(("whole", "part", "cut", "promise"), fit_cuts(), strict=True)),
     }
     lines = [
         f'"{name}": {json.dumps(values.astype(float).round(3).tolist())}'.replace("], ", "],\n  ")

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from benchmarks import data
 from benchmarks.data import Row
+from benchmarks.weights.losses import list_loss
 from benchmarks.weights.projects import FIRST_SEED, examples, model_of, sketched
 from reibun.examples import as_example
 from reibun.fragment.calibration import calibrated
@@ -40,8 +41,7 @@ class Batch(NamedTuple):
     measures: Floats
     signs: Floats
     holds: sparse.csr_matrix
-    starts: Longs
-    owners: Longs
+    sizes: Longs
     is_best: Floats
 
 
@@ -67,13 +67,11 @@ def attempts(model: Model, rows: list[Row]) -> list[Rehearsal]:
 
 
 def batch_of(rehearsals: list[Rehearsal]) -> Batch:
-    sizes = [len(each.errors) for each in rehearsals]
     return Batch(
         np.concatenate([each.traits.measures for each in rehearsals]),
         np.concatenate([each.traits.signs for each in rehearsals]),
         sparse.block_diag([sparse.coo_matrix(each.traits.holds) for each in rehearsals], "csr", np.float32),
-        np.cumsum([0, *sizes[:-1]]),
-        np.repeat(np.arange(len(sizes)), sizes),
+        np.array([len(each.errors) for each in rehearsals]),
         np.concatenate([each.errors == each.errors.min() for each in rehearsals]),
     )
 
@@ -83,12 +81,7 @@ def slopes(batch: Batch, centre: Floats, layer: Floats, weights: Floats) -> tupl
     inputs = np.column_stack([batch.signs - centre, np.ones(len(batch.signs))])
     levels, measures = np.maximum(inputs @ layer, 0), batch.measures.copy()
     measures[:, UNIT_COLUMNS] = batch.holds @ levels
-    costs = measures @ weights
-    odds = np.exp(np.minimum.reduceat(costs, batch.starts)[batch.owners] - costs)
-    whole, right = np.add.reduceat(odds, batch.starts), np.add.reduceat(odds * batch.is_best, batch.starts)
-    by_reading = (odds * batch.is_best / (right + 1e-300)[batch.owners] - odds / whole[batch.owners]) / len(
-        whole
-    )
+    by_reading = list_loss(measures @ weights, batch.is_best, batch.sizes)[1] / len(batch.sizes)
     by_level = np.outer(batch.holds.T @ by_reading, weights[UNIT_COLUMNS]) * (levels > 0)
     return inputs.T @ by_level, measures.T @ by_reading
 

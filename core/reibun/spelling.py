@@ -70,7 +70,7 @@ class Spellings:
     def corrections(self, word: str) -> list[str]:
         """The known words that a token in normal form may stand for, best first. A known word has none."""
         counts = self._counts
-        if len(word) < _SHORTEST or word in counts or not _may_be_misspelt(word, self._language):
+        if word in counts or not _may_be_misspelt(word, self._language):
             return []
         heard, typed = self._sifted().slips(word, not word.isascii() and is_unspaced(word))
         if not heard and not typed:
@@ -90,11 +90,9 @@ class Spellings:
 
     def respellings(self, words: Words) -> list[Words]:
         """A phrase with its misspelt words corrected, in the few best ways. Empty if it has none."""
-        counts, language = self._counts, self._language
-        corrected = {}
+        counts, corrected = self._counts, {}
         for word in words:
-            is_suspect = len(word) >= _SHORTEST and word not in counts and _may_be_misspelt(word, language)
-            if is_suspect and (corrections := self.corrections(word)):
+            if word not in counts and (corrections := self.corrections(word)):
                 corrected[word] = corrections
         if not corrected:
             return []
@@ -125,7 +123,7 @@ class Spellings:
 
 def _may_be_misspelt(word: str, language: str) -> bool:
     return (
-        len(word) <= LONGEST
+        _SHORTEST <= len(word) <= LONGEST
         and word.isalpha()
         and lexicon_for(language).frequency(word) <= _REAL_WORD
         and word not in word_classes(language)

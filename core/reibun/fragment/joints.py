@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reibun.fragment.known_phrases import NEW
-from reibun.fragment.memory import POOL, SPOKEN
+from reibun.fragment.memory import SPOKEN
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
@@ -11,7 +11,6 @@ from reibun.speech import CORRECTING, Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _MOST_SCANNED_WORDS = 60
-_LONGEST_REST = 4
 
 # Votes, as shares of the project's typical one.
 _LEAST_VOTE_BESIDE_BARE_CUT = 0.45
@@ -62,19 +61,7 @@ def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]
     cuts = _joined_cuts(passage, not whole.withdrawn) if passage.roles & (_JOINING | CORRECTING) else None
     if not cuts:
         return _bare_cuts(reader, passage, whole)
-    return [cut for cut in cuts if cut.corrects or not _is_inside_phrase(reader, passage, whole, cut)]
-
-
-def _is_inside_phrase(reader: Reader, passage: Passage, whole: Verdict, cut: Cut) -> bool:
-    """Whether a cut is within a value, or before the end of a phrase with no word of any request left."""
-    if passage.flags[cut.first] & SPOKEN:
-        return True
-    before, after = passage.places[cut.first - 1], passage.places[cut.last]
-    for mention in whole.mentions:
-        if mention.first <= before and after < mention.last:
-            rest = passage.tokens.words[after : mention.last]
-            return len(rest) <= _LONGEST_REST and not any(reader.has_word(POOL, word) for word in rest)
-    return False
+    return [cut for cut in cuts if not passage.flags[cut.first] & SPOKEN]
 
 
 def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:

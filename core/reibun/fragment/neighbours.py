@@ -11,6 +11,7 @@ from reibun.spelling import joined
 from reibun.tokens import Words
 
 _PRIME = 2_147_483_629
+_MOST_MARKS = 1 << 23
 
 
 class Neighbours:
@@ -28,6 +29,9 @@ class Neighbours:
         order = np.argsort(keys)
         self._keys = keys[order].astype(np.int32)
         self._base = np.column_stack([firsts, seconds, counts])[order].astype(np.int32)
+        # Few words are a pair, and searching the keys to find that out would miss the cache many times.
+        self._may_hold = np.zeros(min(8 * len(keys) + 1, _MOST_MARKS), np.bool_)
+        self._may_hold[keys % len(self._may_hold)] = True
         self._changes: dict[str, dict[Words, int]] = {}
 
     def count(self, texts: list[Words], change: int) -> None:
@@ -40,7 +44,10 @@ class Neighbours:
                     del self._changes[whole]
 
     def written_as(self, word: str) -> list[Words]:
-        key, keys = _key(_bytes(word)), self._keys.data
+        key = _key(_bytes(word))
+        if not self._may_hold[key % len(self._may_hold)] and word not in self._changes:
+            return []
+        keys = self._keys.data
         counts, at = dict(self._changes.get(word, ())), bisect_left(keys, key)
         while at < len(keys) and keys[at] == key:
             first, second, count = self._base[at].tolist()

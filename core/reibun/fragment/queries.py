@@ -1,7 +1,7 @@
 """Questions about a passage that are much quicker to answer than it is to read."""
 
 from reibun.fragment.counting import run_key
-from reibun.fragment.memory import NO_SYMBOL, PAIR, SINGLE
+from reibun.fragment.memory import NO_SYMBOL, PAIR, SINGLE, TRIPLE
 from reibun.fragment.read import Arrays
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import as_meant, unpacked
@@ -23,7 +23,9 @@ def poll(
 
 
 @kernel
-def has_run(held: Held[Arrays], group: int, previous: int, symbol: int) -> bool:
-    """Whether a group's templates have a symbol after another, or at all if that is NO_SYMBOL."""
-    context = mix(SINGLE, group) if previous == NO_SYMBOL else run_key(PAIR, group, previous)
+def has_run(held: Held[Arrays], group: int, before: int, previous: int, symbol: int) -> bool:
+    """Whether a group's templates have a symbol after two others, of which either may be NO_SYMBOL."""
+    context = mix(SINGLE, group)
+    if previous != NO_SYMBOL:
+        context = mix(run_key(TRIPLE, group, before), previous) if before else run_key(PAIR, group, previous)
     return get(borrowed(held).memory.counts, mix(context, symbol)) != 0

@@ -23,7 +23,7 @@ from reibun.fragment.utterance import ASKED, GIVEN
 from reibun.fragment.verdict import Verdict
 from reibun.jit import Floats
 from reibun.requests import Request
-from reibun.tokens import Tokens
+from reibun.tokens import Tokens, Words
 
 _NO_MEANING = np.zeros((1, 0), np.float32)
 _NO_WORKINGS = Workings(*[np.zeros(0, np.float32)] * 3)
@@ -85,7 +85,13 @@ class Reader:
 
     def has_word(self, group: int, word: str, after: str | None = None) -> bool:
         """Whether a group's examples have a word outside their phrases."""
-        return has_run(self._held, group, symbol_of(after) if after else NO_SYMBOL, symbol_of(word))
+        return has_run(
+            self._held, group, NO_SYMBOL, symbol_of(after) if after else NO_SYMBOL, symbol_of(word)
+        )
+
+    def starts_with(self, group: int, words: Words) -> bool:
+        """Whether one of a group's examples starts with a word or two."""
+        return has_run(self._held, group, *[NO_SYMBOL, START, *map(symbol_of, words)][-3:])
 
     def _without_disfluencies(self, first: Verdict) -> Verdict:
         """Read again what is left of a passage, for as long as its best path finds disfluencies."""

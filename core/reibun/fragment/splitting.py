@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
 from reibun.fragment.negation import NEGATING
 from reibun.fragment.passages import Passage
+from reibun.fragment.polls import Polls, is_promising
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
@@ -17,9 +18,8 @@ _MOST_SKIPPED_CUTS = 4
 _FEW_EXAMPLES = 500
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 
-# Votes, as shares of the project's typical one.
-_LEAST_VOTE = 0.25
 _FULL_VOTE = 0.9
+"""As a share of the project's typical one."""
 
 
 Requests = list[tuple[Verdict, bool]]
@@ -27,15 +27,21 @@ Requests = list[tuple[Verdict, bool]]
 
 
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
-    """The cheapest division at some of the possible cuts, by dynamic programming over them."""
     if passage.roles & _RETRACTING and (at := closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
         return [(reader.read(said), True), (reader.read(retraction), False)]
     cuts = possible_cuts(reader, passage, whole)
-    if not cuts:
-        return [(whole, False)]
+    if cuts:
+        polls = Polls(reader, passage)
+        cuts = [cut for cut in cuts if is_promising(polls, whole, cut)]
+    return _divided(polls, whole, cuts) if cuts else [(whole, False)]
+
+
+def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
+    """The cheapest division at some of the cuts, by dynamic programming over them."""
+    reader, passage = polls.reader, polls.passage
     edges = [Cut(0, 0), *cuts, Cut(len(passage.words), len(passage.words))]
-    parts, final = _Parts(reader, passage, edges), len(edges) - 1
+    parts, final = _Parts(polls, edges), len(edges) - 1
     # For each edge: the cost up to it, and the last request before it with the edge where that starts.
     best: list[tuple[float, int, Verdict]] = [(0.0, 0, whole)]
     for end in range(1, len(edges)):
@@ -76,9 +82,8 @@ def _hand_over(reader: Reader, old: Verdict, new: Verdict) -> None:
 class _Parts:
     """The stretches between edges. Reading is dear, so only those that may be chosen are read."""
 
-    def __init__(self, reader: Reader, passage: Passage, edges: list[Cut]) -> None:
-        self._reader, self._passage, self._edges = reader, passage, edges
-        self._voted: dict[tuple[int, int], Passage | None] = {}
+    def __init__(self, polls: Polls, edges: list[Cut]) -> None:
+        self._polls, self._edges = polls, edges
         self._read: dict[tuple[int, int], Verdict] = {}
         self.leading_on = {len(edges) - 1}
         """The edges from which stretches with votes reach the end."""
@@ -97,14 +102,11 @@ class _Parts:
 
     def verdict(self, start: int, end: int) -> Verdict | None:
         if part := self._with_vote(start, end):
-            self._read[start, end] = self._reader.read(part)
+            self._read[start, end] = self._polls.reader.read(part)
         return self._read.get((start, end))
 
     def _with_vote(self, start: int, end: int) -> Passage | None:
-        if (start, end) not in self._voted:
-            first, last = self._edges[start].last, self._edges[end].first
-            self._voted[start, end] = part_with_vote(self._reader, self._passage, first, last)
-        return self._voted[start, end]
+        return self._polls.with_vote(self._edges[start].last, self._edges[end].first)
 
     def _clear_intent(self, start: int) -> int | None:
         """Of the stretch from an edge to the next."""
@@ -113,11 +115,6 @@ class _Parts:
             return None
         best = verdict.best
         return best.group if best.right > _CLEAR_ODDS * (best.wrong + best.off_topic) else None
-
-
-def part_with_vote(reader: Reader, passage: Passage, first: int, last: int) -> Passage | None:
-    part = passage.part(first, last)
-    return part if max(reader.votes(part).tolist()) >= _LEAST_VOTE * reader.model.vote.typical else None
 
 
 def request_traits(reader: Reader, verdict: Verdict) -> tuple[float, ...]:

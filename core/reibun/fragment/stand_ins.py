@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -28,6 +28,7 @@ _MOST_CACHED = 5_000
 
 _StandIn = tuple[Words, float, int]
 """The words, their cost and the kind of hint."""
+_Placed = tuple[int, int, _StandIn]
 
 
 class StandIns:
@@ -40,7 +41,7 @@ class StandIns:
         self._pairs = Neighbours(lessons, syllabus.words)
         self._thesaurus = Thesaurus()
         self._thesaurus_words: Counter[Words] = Counter()
-        self._cache: dict[Words, list[_StandIn]] = {}
+        self._cache: dict[str | Words, list[_StandIn]] = {}
 
     def set_thesaurus(self, thesaurus: Thesaurus, texts: Iterable[Words]) -> None:
         """`texts` are all that have been counted."""
@@ -68,15 +69,16 @@ class StandIns:
         known, has_thesaurus = self._words, self._thesaurus.word_count > 0
         if not has_thesaurus and all(map(known.__contains__, words)):
             return []
-        found = []
-        for first, last in self._thesaurus.find(words) if has_thesaurus else ():
-            found += [(first, last, stand_in) for stand_in in self._of(words[first:last], self._kin_of)]
+        found = self._kin_in(words) if has_thesaurus else []
         for at, word in enumerate(words):
             if word not in known:
                 if not (has_thesaurus and (word,) in self._thesaurus):
-                    for stand_in in self._of((word,), self._spellings_of):
+                    for stand_in in self._spellings_of(word):
                         found.append((at, at + 1, stand_in))
-                found += self._split_at(words, at)
+                if at and words[at - 1] + word.removeprefix("'") in known:
+                    found += _as_whole(words, at - 1)
+                if at + 1 < len(words) and word + words[at + 1].removeprefix("'") in known:
+                    found += _as_whole(words, at)
         if not found:
             return []
         self._vocabulary.learn(word for _, _, (other, _, _) in found for word in other)
@@ -86,13 +88,19 @@ class StandIns:
             for first, last, (other, cost, kind) in found
         ]
 
-    def _of(self, word: Words, find: Callable[[Words], list[_StandIn]]) -> list[_StandIn]:
-        found = self._cache.get(word)
-        if found is None:
-            if len(self._cache) > _MOST_CACHED:
-                self._cache = {}
-            found = self._cache[word] = find(word)
+    def _kin_in(self, words: Words) -> list[_Placed]:
+        found = []
+        for first, last in self._thesaurus.find(words):
+            if (kin := self._cache.get(phrase := words[first:last])) is None:
+                kin = self._cached(phrase, self._kin_of(phrase))
+            found += [(first, last, stand_in) for stand_in in kin]
         return found
+
+    def _cached(self, key: str | Words, stand_ins: list[_StandIn]) -> list[_StandIn]:
+        if len(self._cache) > _MOST_CACHED:
+            self._cache = {}
+        self._cache[key] = stand_ins
+        return stand_ins
 
     def _kin_of(self, word: Words) -> list[_StandIn]:
         is_new = self._thesaurus_words[word] <= 0
@@ -107,26 +115,22 @@ class StandIns:
             for distance, _, other in sorted(stored)[:_MOST_KIN]
         ]
 
-    def _spellings_of(self, word: Words) -> list[_StandIn]:
-        spellings, pairs = self._spellings.corrections(word[0]), self._pairs.written_as(word[0])
-        if not spellings and not pairs:
-            return []
-        return [(other, _MISSPELLING_COST, MISHEARD) for other in (*zip(spellings[:2]), *pairs[:1])]
+    def _spellings_of(self, word: str) -> list[_StandIn]:
+        if (cached := self._cache.get(word)) is not None:
+            return cached
+        spellings, pairs = self._spellings.corrections(word), self._pairs.written_as(word)
+        others = [*zip(spellings[:2]), *pairs[:1]] if spellings or pairs else ()
+        return self._cached(
+            word, [(other, _MISSPELLING_COST, MISHEARD) for other in others] if others else []
+        )
 
     def _thesaurus_words_in(self, texts: Iterable[Words]) -> Iterator[Words]:
         for words in texts if self._thesaurus.word_count else ():
             for first, last in self._thesaurus.find(words):
                 yield words[first:last]
 
-    def _split_at(self, words: Words, at: int) -> list[tuple[int, int, _StandIn]]:
-        """Known words that a recogniser wrote as an unknown one and its neighbour."""
-        found: list[tuple[int, int, _StandIn]] = []
-        for first in (at - 1, at):
-            pair = words[first : first + 2]
-            if (
-                len(pair) == 2
-                and (pair[0] + pair[1]).replace("'", "") in self._words
-                and (whole := as_one_word(pair))
-            ):
-                found.append((first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD)))
-        return found
+
+def _as_whole(words: Words, first: int) -> list[_Placed]:
+    """A known word that a recogniser wrote as two, if it is safe to join them."""
+    whole = as_one_word(words[first : first + 2])
+    return [(first, first + 2, ((whole,), _MISSPELLING_COST, MISHEARD))] if whole else []

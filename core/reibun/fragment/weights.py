@@ -25,3 +25,6 @@ WHOLE_WEIGHTS: list[float] = _WEIGHTS["whole"]
 PART_WEIGHTS: list[float] = _WEIGHTS["part"]
 CUT_WEIGHTS: list[float] = _WEIGHTS["cut"]
 """The costs of the traits in `splitting`."""
+
+PROMISE_WEIGHTS: list[float] = _WEIGHTS["promise"]
+"""The log odds of the traits in `polls`."""
