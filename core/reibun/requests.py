@@ -70,7 +70,7 @@ class Request(BaseModel):
         return self
 
 
-WITHOUT_CONTEXT = Request(text="")
+WITHOUT_CONTEXT = Request.model_validate({"text": ""})
 
 
 def is_plain_text(text: object) -> TypeGuard[str]:

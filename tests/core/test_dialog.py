@@ -2,7 +2,7 @@ import pytest
 
 from reibun import Extractor
 from tests.core.bots import TABLES, bot, said
-from tests.markup import example, intents, marked
+from tests.markup import corpus, example, intents, marked
 
 NOW = "2026-03-04T09:00:00"
 
@@ -33,6 +33,8 @@ def test_the_question_steers_the_label_and_the_answer_stays_whole(name, question
     ("name", "question", "text"),
     [
         ("tables", "name", "one moment"),
+        ("tables", "name", "operator"),
+        ("tables", "name", "wait"),
         ("tables", "name", "get me a person"),
         ("tables", "name", "can you repeat that"),
         ("tables", "name", "why do you need that"),
@@ -136,3 +138,8 @@ def test_origin_and_destination_share_their_phrases_without_being_told():
         marked(Extractor(trips).extract("from york to leeds"))
         == "from [york](origin) to [leeds](destination)"
     )
+
+
+def test_the_question_outweighs_the_role_that_a_bare_answer_had_in_the_examples():
+    routes = corpus(go=["from [Leeds](origin) to [York](dest)", "from [Hull](origin) to [Bath](dest)"])
+    assert said(Extractor(routes).extract("York", expected=["origin"])) == [("origin", "York")]

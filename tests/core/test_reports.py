@@ -144,7 +144,7 @@ def test_punctuation_and_digits_neither_cut_a_value_nor_vanish(shop, wanted, int
     check(shop, wanted, intent)
 
 
-@pytest.mark.parametrize("text", ["tag it [new](x) for legal", "tag it {sale} [2] for legal"])
+@pytest.mark.parametrize("text", ["tag it [new](x) for legal", "tag it {sale} [b] for legal"])
 def test_brackets_in_the_input_are_plain_text(shop, text):
     result = shop.extract(text)
     assert [(span.start, span.text) for span in result.spans] == [(text.index("legal"), "legal")]

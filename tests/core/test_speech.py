@@ -341,3 +341,18 @@ def test_a_name_of_one_role_may_take_another_whatever_the_labels_are_called():
     routes = ["from [Leeds](boarding) to [York](alighting)", "from [Hull](boarding) to [Bath](alighting)"]
     extractor = Extractor([*(example(text, "go") for text in routes), example("i want a refund", "refund")])
     assert said(extractor.extract("from York to Leeds")) == [("boarding", "York"), ("alighting", "Leeds")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [("trips", "fly to buenos um aires", "buenos aires"), ("tables", "a table at eight uh fifteen", "08:15")],
+)
+def test_a_filler_inside_a_phrase_is_no_part_of_its_value(name, text, value):
+    (span,) = bot(name).extract(text).spans
+    assert text.endswith(span.text)
+    assert value in (span.value, *(span.alternatives or ()))
+
+
+def test_a_hedge_with_a_capital_may_be_a_title():
+    songs = corpus(play=["play [Yellow](song)", "put on [Blue Monday](song)", "play [Heroes](song)"])
+    assert said(Extractor(songs).extract("play Hello")) == [("song", "Hello")]

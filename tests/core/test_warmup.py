@@ -17,6 +17,7 @@ TEXTS = [
     "um i want to fly to oslo and how many bags can i take",
     "fly to oslo how many bags can i take",
     "i don't want to fly to rome",
+    "no flight please",
     "東京まで",
     "",
 ]

@@ -44,9 +44,12 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
         if intents is not None:
             if verdict.passage.roles & NEGATING and verdict.mentions:
                 _flag_negated(reader, verdict)
-            verdict.mentions[:0] = verdict.inherited
-            _share_doubt(verdict.mentions, max(intents.values()) if intents else 1.0)
-            alignment.parts.append(Part(first, last, intents, verdict.mentions))
+            mentions = [*verdict.inherited, *verdict.mentions]
+            # Spans were chosen given the intent. Under a wrong one, some of them are wrong too.
+            kept = 1 - _FALLS_WITH_INTENT * (1 - max(intents.values())) if intents else 1.0
+            for mention in mentions:
+                mention.confidence = rounded(mention.confidence * kept)
+            alignment.parts.append(Part(first, last, intents, mentions))
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
             alignment.withdrawn += [*verdict.withdrawn, *verdict.inherited, *verdict.mentions]
@@ -54,13 +57,6 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
             explainer = Explainer(reader, model.piece_index(), examples)
             alignment.matches += explainer.matches(verdict, range(first, last), intents is not None)
     return alignment
-
-
-def _share_doubt(mentions: list[Mention], intent_confidence: float) -> None:
-    """Spans were chosen given the intent. Under a wrong one, some of them are wrong too."""
-    kept = 1 - _FALLS_WITH_INTENT * (1 - intent_confidence)
-    for mention in mentions:
-        mention.confidence = rounded(mention.confidence * kept)
 
 
 def _extent(verdict: Verdict) -> tuple[int, int]:

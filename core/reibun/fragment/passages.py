@@ -55,8 +55,6 @@ class Passage:
     def place(self, first: int, last: int) -> tuple[int, int]:
         """The range of tokens of a range of the passage. Where a repair moved words, the first stretch."""
         places = self.places
-        if type(places) is range:
-            return places.start + first, places.start + last
         for at in range(first + 1, last):
             if places[at] < places[at - 1]:
                 return places[first], places[at - 1] + 1

@@ -57,9 +57,9 @@ class Prices:
     beam: float = 10.0
     origins: float = 8
     """The most nodes at a position from which a symbol is emitted."""
-    opening_margin: float = 3.0
+    opening_margin: float = 2.0
     """How far inside the beam a new phrase has to start."""
-    reading_margin: float = 8.0
+    reading_margin: float = 10.0
     """Readings that cost this much more than the best aren't compared with it."""
 
     def record(self, settings: Settings) -> Any:

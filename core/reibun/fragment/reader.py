@@ -130,17 +130,14 @@ class Reader:
             self._meaning(passage),
             options,
         )
-        best, workings = (
-            Finding._make(found),
-            Workings._make(working_fields) if working_fields else _NO_WORKINGS,
-        )
-        mentions = []
+        best = Finding._make(found)
+        workings = Workings(*working_fields) if working_fields else _NO_WORKINGS
+        names, mentions = self.label_names, []
         for reading, move, first, last, label, _, _, _, confidence, _ in steps:
-            if move == PHRASE and reading == 0:
-                start, end = passage.place(first, last)
-                mentions.append(Mention(start, end, self.label_names[label], confidence))
-                if end - start > last - first:
-                    mentions[-1].meant = [at for at in passage.places[first:last] if start <= at < end]
+            if move == PHRASE and not reading:
+                mentions.append(Mention(first, last, names[label], confidence))
+        if len(passage.words) < len(passage.written) or type(passage.places) is not range:
+            _move_to_tokens(passage, mentions)
         return Verdict(passage, hints, best, steps, workings, workings.votes, best.cost, mentions, [])
 
     def _take_in_labels(self, tokens: Tokens) -> None:
@@ -185,6 +182,14 @@ class Reader:
             elif any(inventory.uses.get((group, label)) for label in self.asked):
                 leanings[group] += _USES_EXPECTED_LABEL
         return leanings
+
+
+def _move_to_tokens(passage: Passage, mentions: list[Mention]) -> None:
+    for mention in mentions:
+        meant = passage.places[mention.first : mention.last]
+        mention.first, mention.last = start, end = passage.place(mention.first, mention.last)
+        if end - start > len(meant):
+            mention.meant = [at for at in meant if start <= at < end]
 
 
 def _link_replacements(verdict: Verdict, withdrawn: list[tuple[Mention, int | None]]) -> None:

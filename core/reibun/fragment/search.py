@@ -28,7 +28,18 @@ from reibun.fragment.lattice import (
     offer_seldom,
 )
 from reibun.fragment.logarithms import cost_of
-from reibun.fragment.memory import CAPITAL, CASE_BITS, END, FIRST_LABEL, NO_SYMBOL, POOL, START, Memory
+from reibun.fragment.memory import (
+    BOUND,
+    CAPITAL,
+    CASE_BITS,
+    END,
+    FIRST_LABEL,
+    NO_SYMBOL,
+    POOL,
+    SPOKEN,
+    START,
+    Memory,
+)
 from reibun.fragment.new_phrases import NewPhraseCosts
 from reibun.fragment.phrase_moves import Labels, choose_labels, offer_known_phrases, offer_new_phrases
 from reibun.fragment.templates import (
@@ -60,7 +71,8 @@ _WELL_KNOWN = 0.003
 """A word that is this likely in an intent isn't tried as a near word."""
 _WELL_SHOWN = 20
 _HOPELESS = 100.0
-_LONE_CAPITAL, _I = 4.0, ord("i")
+_LONE_CAPITAL, _IN_VALUE = 4.0, 2.0
+_I = ord("i")
 
 
 @kernel
@@ -113,9 +125,11 @@ def _fill(
 
 @inline
 def _as_plain_word(utterance: Utterance, at: int) -> float:
-    """The "A" of "room A" is no article."""
-    word, is_capital = word_at(utterance, at), utterance.tokens[at]["flags"] & CASE_BITS == CAPITAL
-    return _LONE_CAPITAL if is_capital and word["shape"] == LETTER and word["letters"][0] != _I else 0.0
+    """The "A" of "room A" is no article, and "a week from Friday" is seldom outside all phrases."""
+    word, flags = word_at(utterance, at), utterance.tokens[at]["flags"]
+    if flags & CASE_BITS == CAPITAL and word["shape"] == LETTER and word["letters"][0] != _I:
+        return _LONE_CAPITAL
+    return _IN_VALUE if flags & BOUND and flags & SPOKEN else 0.0
 
 
 @leaf

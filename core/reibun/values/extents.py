@@ -55,6 +55,9 @@ def value_across(words: Words, link: int, language: str) -> range:
 
 
 def _number_across(words: Words, link: int, language: Language) -> tuple[int, int] | None:
+    lexer, word = lexer_for(language, "counts"), words[link : link + 1]
+    if not (lexer.may_have(Role.AND, word) or lexer.may_have(Role.POINT, word)):
+        return None
     for term in terms_of(words, language, "counts"):
         if term.role in (Role.NUMBER, Role.ORDINAL) and term.first < link < term.last - 1:
             return term.first, term.last

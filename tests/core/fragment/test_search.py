@@ -38,7 +38,13 @@ def searched(model, words, group=POOL):
     leanings[group] = 0
     model.arrays().memory.prices["beam"], model.arrays().memory.prices["origins"] = 1e6, WIDTH
     fields, steps, *_ = read(
-        model.held(), passage, as_array([]), START, leanings, model.meanings([""]), FLUENT | EXPLAIN
+        model.held(),
+        passage.T.tobytes(),
+        as_array([]),
+        START,
+        leanings,
+        model.meanings([""]),
+        FLUENT | EXPLAIN,
     )
     return Finding(*fields).cost, [PathStep(*row) for row in steps if row[0] == 0]
 

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from reibun import Extractor
 from reibun.examples import as_example
 from reibun.fragment import words
-from reibun.fragment.likeness import _directions, _measure_closeness
+from reibun.fragment.directions import directions_of, estimate_cosines
 from reibun.fragment.logarithms import cost_of, rough_log
 from reibun.fragment.neighbours import as_one_word
+from reibun.fragment.network import UNITS, activate
 from reibun.tokens import words_of
 from tests.core.bots import TRIPS
 from tests.core.fragment.models import model_of
@@ -31,12 +32,23 @@ def test_a_rough_logarithm_is_close(number):
 
 
 @given(st.integers(0, 2**32 - 1))
-def test_closeness_grows_exponentially_with_the_cosine(seed):
-    vectors = np.random.default_rng(seed).integers(-127, 128, (9, 256)).astype(np.int8)
-    vectors[1], closeness = vectors[0], np.empty(9, np.float32)
-    _measure_closeness(vectors[0], _directions(vectors), closeness)
+def test_cosines_are_estimated_closely_and_without_bias(seed):
+    chance = np.random.default_rng(seed)
+    vectors = chance.normal(0, 25, (300, 256)) + chance.uniform(-1, 1, (300, 1)) * chance.normal(0, 25, 256)
+    vectors, estimates = vectors.clip(-127, 127).astype(np.int8), np.empty(300, np.float32)
+    estimate_cosines(vectors[0], directions_of(vectors), estimates)
     units = vectors / np.linalg.norm(vectors.astype(float), axis=1, keepdims=True)
-    assert closeness == pytest.approx(np.exp(5 * np.minimum(units @ units[0], 0.75)), rel=2e-3)
+    errors = estimates - units @ units[0]
+    assert abs(errors.mean()) < 0.02
+    assert errors.std() < 0.08
+
+
+@given(st.integers(0, 2**32 - 1), st.integers(1, 70))
+def test_a_layer_gives_the_rectified_product(seed, count):
+    chance = np.random.default_rng(seed)
+    hidden, inputs = (chance.normal(size=shape).astype(np.float32) for shape in ((count + 1, UNITS), count))
+    activate(hidden, inputs, levels := np.empty(UNITS, np.float32))
+    assert levels == pytest.approx(np.maximum(inputs @ hidden[:-1] + hidden[-1], 0), abs=1e-4)
 
 
 def test_answers_stay_the_same_when_the_room_for_likenesses_runs_out(monkeypatch):

@@ -1,0 +1,98 @@
+"""Input that has the words of a request and isn't one."""
+
+import pytest
+
+from reibun import Extractor
+from tests.markup import corpus, example, intents, marked
+
+HOME = corpus(
+    go=["go to the [kitchen](room)", "go to the [hall](room)", "move to the [study](room)"],
+    refund=["i want a refund", "can i get my money back", "refund my order"],
+    reset=["reset my password", "i need to reset the password", "password reset please"],
+    order=[
+        "a [latte](drink) with [sugar](extra)",
+        "a [mocha](drink) with [cream](extra)",
+        "one [tea](drink)",
+    ],
+    book=["book me in on [monday](day)", "can i come on [friday](day)", "book a slot [tomorrow](day)"],
+)
+DEVICES = corpus(
+    works=["it works now", "the printer is working", "the screen is fine"],
+    broken=["it doesn't work", "the router is not working", "the mouse is broken"],
+)
+APPLIANCES = corpus(
+    on=["[電気](device)をつけて", "[テレビ](device)をつけてください", "[暖房](device)つけて"],
+    weather=["天気予報を教えて", "明日の天気は", "天気予報をお願いします"],
+)
+
+
+@pytest.fixture(scope="module")
+def home():
+    return Extractor(HOME)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't go to the kitchen",
+        "don't reset my password",
+        "i don't want to reset my password",
+        "no refund thanks",
+        "i want no refund",
+        "refund my order, actually no, don't",
+    ],
+)
+def test_a_request_that_is_ruled_out_gets_no_intent(home, text):
+    assert intents(home.extract(text)) == []
+
+
+@pytest.mark.parametrize("text", ["テレビはつけないで", "天気予報はいらない"])
+def test_a_request_that_is_ruled_out_in_japanese_gets_no_intent(text):
+    assert intents(Extractor(APPLIANCES, language="ja").extract(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"), [("no reset my password", "reset"), ("no i want a refund", "refund")]
+)
+def test_a_reply_before_a_request_rules_nothing_out(home, text, intent):
+    assert intents(home.extract(text)) == [intent]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("the router is working", ["works"]),
+        ("the printer is not working", ["broken"]),
+        ("the screen is not fine", ["broken"]),
+        ("the mouse is not broken", []),
+    ],
+)
+def test_a_sentence_never_gets_the_intent_of_its_negated_twin(text, wanted):
+    assert intents(Extractor(DEVICES).extract(text)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("a sugar free latte", "sugar"),
+        ("a mocha, skip the cream", "cream"),
+        ("book me in, monday doesn't work", "monday"),
+    ],
+)
+def test_a_phrase_is_negated_by_what_follows_or_by_a_verb(home, text, phrase):
+    assert [span.text for span in home.extract(text).spans if span.negated] == [phrase]
+
+
+@pytest.mark.parametrize("text", ["why was my password stolen", "who cleaned the kitchen"])
+def test_a_question_with_the_nouns_of_an_order_is_not_taken_for_it(home, text):
+    assert all(intent.confidence < 0.7 for intent in home.extract(text).intents)
+
+
+def test_a_corrected_request_hands_its_spans_on():
+    doors = corpus(
+        lock=["lock the [garage](door)", "please lock the [gate](door)", "lock it"],
+        unlock=["unlock the [shed](door)", "please unlock the [gate](door)", "unlock it"],
+    )
+    result = Extractor(doors).extract(example("lock the [garage](door), sorry, unlock it")["text"])
+    assert (intents(result), marked(result)) == (["unlock"], "lock the [garage](door), sorry, unlock it")
+    assert (result.intents[0].start, result.spans[0].intent, result.withdrawn) == (9, 0, None)
