@@ -1,7 +1,7 @@
 """Fits and writes `reibun/fragment/weights.json`: `python -m benchmarks.weights`.
 
-It reads train splits and the dev sketches only. It leaves out cais, nlupp_banking and dstc2, which show how the
-weights fare elsewhere.
+It reads train splits and the dev sketches only. It leaves out cais, nlupp_banking and dstc2, which show
+how the weights fare elsewhere.
 """
 
 import json

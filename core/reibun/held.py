@@ -53,5 +53,6 @@ def borrowed(typing: Any, held: Any) -> Any:
 
 @kernel
 def hold(content: _Content) -> Held[_Content]:
+    """Call it from a kernel in the content's own module. This module's cache wouldn't notice a new class."""
     held: Any = Held(content)
     return held  # type: ignore[no-any-return]

@@ -12,7 +12,7 @@ import pytest
 from reibun import Extractor
 from reibun.examples import as_example
 from reibun.extractor import SMALL
-from reibun.fragment import words
+from reibun.fragment import vocabulary
 from tests.core.bots import TABLES, TRIPS, bot, many_trips, said
 from tests.markup import corpus, example, intents, marked
 
@@ -126,7 +126,7 @@ def test_requests_between_edits_change_no_answer(extractor):
 
 def test_earlier_requests_change_no_answer_even_when_the_word_cache_is_emptied(extractor, monkeypatch):
     fresh = answers(Extractor(extractor.examples.values()))
-    monkeypatch.setattr(words, "_MOST_CACHED_WORDS", 5)
+    monkeypatch.setattr(vocabulary, "_MOST_CACHED_WORDS", 5)
     for at in range(40):
         extractor.extract(f"fly to {'xyz'[at % 3] * at}ville quito van", entities={"town": {"van": []}})
     assert answers(extractor) == fresh

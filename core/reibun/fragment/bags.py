@@ -12,7 +12,7 @@ from reibun.fragment.lessons import Lesson, phrase_lesson
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.memory import ALL_WORDS, FIRST_WORDS, LAST_WORDS, ROW, Lessons
 from reibun.fragment.runs import are_carriers, bounds_of
-from reibun.fragment.words import Vocabulary
+from reibun.fragment.vocabulary import Vocabulary
 from reibun.jit import Doubles, Longs
 from reibun.phrases import PhraseBook
 from reibun.phrases.labels import name_parts, without_role

@@ -10,7 +10,7 @@ from reibun.examples import Example
 from reibun.fragment.hints import Hint, as_array
 from reibun.fragment.memory import CASELESS, START, Lessons
 from reibun.fragment.passages import Passage, fillers_in, passage_of
-from reibun.fragment.words import Vocabulary
+from reibun.fragment.vocabulary import Vocabulary
 from reibun.jit import Ints
 from reibun.speech import CueFinder, Cues
 from reibun.tokens import Tokens, Words

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reibun.fragment.directions import Directions, directions_of, estimate_cosines
-from reibun.fragment.words import BANDS, NEAR_WORDS, SHAPES, Records, Vocabulary, WordArrays
+from reibun.fragment.vocabulary import Vocabulary
+from reibun.fragment.words import BANDS, NEAR_WORDS, SHAPES, Records, WordArrays
 from reibun.jit import Bytes, Doubles, Floats, Ints, Longs, inline, kernel, leaf
 from reibun.lexicon import lexicon_for
 

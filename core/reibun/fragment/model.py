@@ -23,18 +23,19 @@ from reibun.fragment.likeness import choose_anchors, reference_for
 from reibun.fragment.memory import Lessons, Memory
 from reibun.fragment.pieces import PieceIndex
 from reibun.fragment.prices import Prices
-from reibun.fragment.read import Arrays
+from reibun.fragment.read import Arrays, hold_arrays
 from reibun.fragment.rehearsal import Stage, learn_corrections
 from reibun.fragment.runs import are_partial, joined, phrases_in, taken
 from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.suspicion import Suspicion, suspicion_of
 from reibun.fragment.table import Table
 from reibun.fragment.teacher import Teacher
+from reibun.fragment.vocabulary import Vocabulary
 from reibun.fragment.vote import SPARE_ONE_IN, Vote
 from reibun.fragment.voters import companions_of, voters_among
 from reibun.fragment.weights import JUDGE
-from reibun.fragment.words import Vocabulary, WordArrays
-from reibun.held import Held, hold
+from reibun.fragment.words import WordArrays
+from reibun.held import Held
 from reibun.jit import Floats
 from reibun.lexicon import lexicon_for
 from reibun.phrases import PhraseBook
@@ -101,7 +102,7 @@ class Model:
 
     def held(self) -> Held[Arrays]:
         if self._held is None or self._held[0] is not self.vocabulary.arrays:
-            self._held = self.vocabulary.arrays, hold(self.arrays())
+            self._held = self.vocabulary.arrays, hold_arrays(self.arrays())
         return self._held[1]
 
     @functools.cached_property

@@ -1,5 +1,6 @@
 """A passage: some of an utterance's tokens, in the order in which they are to be read."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -31,8 +32,8 @@ class Passage:
     def part(self, first: int, last: int) -> "Passage":
         """A stretch, whose words keep the flags that they have here."""
         cues, roles = [], 0
-        for start, end, own in self.cues:
-            if first <= start and end <= last:
+        for start, end, own in self.cues[bisect_left(self.cues, (first,)) : bisect_left(self.cues, (last,))]:
+            if end <= last:
                 cues.append((start - first, end - first, own))
                 roles |= own
         places, words, flags = self.places[first:last], self.words[first:last], self.flags[first:last]

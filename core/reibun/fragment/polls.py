@@ -1,14 +1,13 @@
 """The votes on stretches of a passage, which rule out most divisions before anything is read again."""
 
 import math
-import operator
 from typing import NamedTuple
 
 from reibun.fragment.joints import Cut
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
-from reibun.fragment.weights import PROMISE_WEIGHTS
+from reibun.fragment.weights import PROMISE_WEIGHTS, weighed
 
 _LEAST_VOTE = 0.25
 _LEAST_PROMISE = -2.5
@@ -46,7 +45,7 @@ def is_promising(polls: Polls, whole: Verdict, cut: Cut) -> bool:
     """Whether it is worth reading both sides of a cut. Most are like the "and" of "for my wife and me"."""
     if cut.corrects or cut.retracts:
         return True
-    return sum(map(operator.mul, PROMISE_WEIGHTS, promise_traits(polls, whole, cut))) > _LEAST_PROMISE
+    return weighed(PROMISE_WEIGHTS, promise_traits(polls, whole, cut)) > _LEAST_PROMISE
 
 
 def promise_traits(polls: Polls, whole: Verdict, cut: Cut) -> tuple[float, ...]:

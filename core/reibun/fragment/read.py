@@ -28,7 +28,7 @@ from reibun.fragment.traits import Traits, index_of_mark, traits_of
 from reibun.fragment.utterance import Utterance, as_meant, hear, unpacked
 from reibun.fragment.vote import Ballot, votes_for
 from reibun.fragment.words import Records, WordArrays
-from reibun.held import Held, borrowed
+from reibun.held import Held, borrowed, hold
 from reibun.jit import Doubles, Floats, Ints, inline, kernel, leaf
 
 _RUNNERS_UP = 3
@@ -45,6 +45,11 @@ class Arrays(NamedTuple):
     typical_vote: float
     corrections: Corrections
     judge: Network
+
+
+@kernel
+def hold_arrays(arrays: Arrays) -> Held[Arrays]:
+    return hold(arrays)
 
 
 @kernel

@@ -17,10 +17,12 @@ _NEGATING_SHARE = 0.03
 _MANY_INTENTS = 3
 _AFFIRMED_VOTE = 0.7
 _LONGEST_THING = 3
+_MOST_WEIGHED = 8
+"""Each negator takes a vote on the whole passage."""
 
 
 def is_refused(reader: Reader, verdict: Verdict) -> bool:
-    for first, last, roles in verdict.passage.cues:
+    for first, last, roles in [cue for cue in verdict.passage.cues if cue[2] & REFUSING][:_MOST_WEIGHED]:
         if roles & Cue.EXCLUSION and _is_turned_down(reader, verdict, first, last):
             return True
         denies = roles & _DENYING and not roles & Cue.INABILITY

@@ -1,7 +1,6 @@
 """Cuts a passage into several requests, where the parts are better read apart than together."""
 
 import math
-import operator
 from collections.abc import Iterator
 
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
@@ -10,14 +9,13 @@ from reibun.fragment.passages import Passage
 from reibun.fragment.polls import Polls, is_promising
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
-from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS
+from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS, weighed
 from reibun.speech import Cue
 
 _RETRACTING = int(Cue.RETRACTION | Cue.NEGATOR)
 _MOST_SKIPPED_CUTS = 4
 _FEW_EXAMPLES = 500
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
-
 _FULL_VOTE = 0.9
 """As a share of the project's typical one."""
 
@@ -31,9 +29,10 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
         return [(reader.read(said), True), (reader.read(retraction), False)]
     cuts = possible_cuts(reader, passage, whole)
-    if cuts:
-        polls = Polls(reader, passage)
-        cuts = [cut for cut in cuts if is_promising(polls, whole, cut)]
+    if not cuts:
+        return [(whole, False)]
+    polls = Polls(reader, passage)
+    cuts = [cut for cut in cuts if is_promising(polls, whole, cut)]
     return _divided(polls, whole, cuts) if cuts else [(whole, False)]
 
 
@@ -46,12 +45,12 @@ def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
     best: list[tuple[float, int, Verdict]] = [(0.0, 0, whole)]
     for end in range(1, len(edges)):
         options = [
-            (_dot(WHOLE_WEIGHTS, request_traits(reader, whole)) if end == final else math.inf, 0, whole)
+            (weighed(WHOLE_WEIGHTS, request_traits(reader, whole)) if end == final else math.inf, 0, whole)
         ]
         for start in parts.starts_before(end) if end in parts.leading_on else ():
             if best[start][0] < math.inf and (verdict := parts.verdict(start, end)):
-                cost = _dot(CUT_WEIGHTS, cut_traits(reader, edges[start])) if start else 0.0
-                cost += best[start][0] + _dot(PART_WEIGHTS, request_traits(reader, verdict))
+                cost = weighed(CUT_WEIGHTS, cut_traits(reader, edges[start])) if start else 0.0
+                cost += best[start][0] + weighed(PART_WEIGHTS, request_traits(reader, verdict))
                 options.append((cost, start, verdict))
         best.append(min(options, key=lambda option: option[0]))
     requests: Requests = []
@@ -149,7 +148,3 @@ def cut_traits(reader: Reader, cut: Cut) -> tuple[float, ...]:
         size * is_bare,
         groups,
     )
-
-
-def _dot(weights: list[float], traits: tuple[float, ...]) -> float:
-    return math.fsum(map(operator.mul, weights, traits))

@@ -11,7 +11,7 @@ from reibun.fragment.memory import ROW, Lessons
 from reibun.fragment.neighbours import Neighbours, as_one_word
 from reibun.fragment.syllabus import Syllabus
 from reibun.fragment.utterance import KIN, LONGEST_STAND_IN, MISHEARD
-from reibun.fragment.words import Vocabulary
+from reibun.fragment.vocabulary import Vocabulary
 from reibun.phrases.tally import tally
 from reibun.spelling import Spellings
 from reibun.thesaurus import MAX_DISTANCE, Thesaurus, distance_at

@@ -10,7 +10,7 @@ from reibun.fragment.lessons import Lesson
 from reibun.fragment.memory import ROW, Lessons
 from reibun.fragment.runs import are_partial, in_order_of_appearance, renumbered
 from reibun.fragment.utterance import COST
-from reibun.fragment.words import Vocabulary
+from reibun.fragment.vocabulary import Vocabulary
 from reibun.speech import CueFinder
 from reibun.tokens import Words
 

@@ -1,6 +1,8 @@
 """Weights that are the same for every project. `python -m benchmarks.weights` writes `weights.json`."""
 
 import json
+import math
+import operator
 from importlib.resources import files
 
 import numpy as np
@@ -28,3 +30,7 @@ CUT_WEIGHTS: list[float] = _WEIGHTS["cut"]
 
 PROMISE_WEIGHTS: list[float] = _WEIGHTS["promise"]
 """The log odds of the traits in `polls`."""
+
+
+def weighed(weights: list[float], traits: tuple[float, ...]) -> float:
+    return math.fsum(map(operator.mul, weights, traits))

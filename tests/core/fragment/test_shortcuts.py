@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from reibun import Extractor
 from reibun.examples import as_example
-from reibun.fragment import words
+from reibun.fragment import vocabulary
 from reibun.fragment.directions import directions_of, estimate_cosines
 from reibun.fragment.logarithms import cost_of, rough_log
 from reibun.fragment.neighbours import as_one_word
@@ -56,8 +56,8 @@ def test_answers_stay_the_same_when_the_room_for_likenesses_runs_out(monkeypatch
         f"fly from {one} to {other}" for one in ("lagos", "quito", "hanoi") for other in ("bern", "accra")
     ]
     wanted = list(map(Extractor(TRIPS).extract, texts))
-    monkeypatch.setattr(words, "MAX_TEXT_LENGTH", 20)
-    monkeypatch.setattr(words, "_MOST_LIKENESSES", 0)
+    monkeypatch.setattr(vocabulary, "MAX_TEXT_LENGTH", 20)
+    monkeypatch.setattr(vocabulary, "_MOST_LIKENESSES", 0)
     assert list(map(Extractor(TRIPS).extract, texts)) == wanted
 
 
