@@ -9,7 +9,7 @@ from reibun.values.language import Language, Role
 from reibun.values.languages import language_for
 from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context
-from reibun.values.terms import Section, lexer_for, terms_of
+from reibun.values.terms import Section, lexer_for, terms_of, vocabulary
 
 _REACH = 6
 
@@ -48,10 +48,24 @@ def value_across(words: Words, link: int, language: str) -> range:
         return range(0)
     if not words[link - 1].isdecimal() and words[link - 1] not in _last_words(language):
         return range(0)
-    start, tables = max(link - _REACH, 0), language_for(language)
-    near, link = words[start : link + _REACH + 1], link - start
+    tables = language_for(language)
+    start, end = (
+        link - _known_run(words[max(link - _REACH, 0) : link][::-1], tables),
+        link + 1 + _known_run(words[link + 1 : link + 1 + _REACH], tables),
+    )
+    near, link = words[start:end], link - start
     first, last = _number_across(near, link, tables) or _shape_across(near, link, tables) or (0, 0)
     return range(start + first, start + last)
+
+
+def _known_run(words: Words, language: Language) -> int:
+    """How many of the first words may be part of a value."""
+    known = vocabulary(language)
+    if language.compounds:
+        return len(words)
+    return next(
+        (at for at, word in enumerate(words) if word not in known and not word[0].isdecimal()), len(words)
+    )
 
 
 def _number_across(words: Words, link: int, language: Language) -> tuple[int, int] | None:
