@@ -44,3 +44,5 @@ class Alignment:
     matches: list[Match] | None = None
     surprise: float = 0.0
     """How unlikely the utterance is in the light of the examples, in nats, where the method can say."""
+    refuses: bool = False
+    """Whether a request was declined that holds a negator."""

@@ -77,7 +77,7 @@ class Engine:
                 request.nbest,
                 request.expected or (),
                 self._priors,
-                lambda text: self._answer_with_surprise(text, request),
+                lambda text: self._answer_with_alignment(text, request),
             )
         return self.answer_text(request.text or "", request)
 
@@ -134,10 +134,10 @@ class Engine:
         if self._settings.method != "fragment":
             self._align(tokenize("?"), Request.model_validate({"text": "?"}))
 
-    def _answer_with_surprise(self, text: str, request: Request) -> tuple[Result, float]:
+    def _answer_with_alignment(self, text: str, request: Request) -> tuple[Result, Alignment]:
         tokens = tokenize(text)
         alignment = self._align(tokens, request) if tokens.words else Alignment([])
-        return self.answer_text(text, request, alignment), alignment.surprise
+        return self.answer_text(text, request, alignment), alignment
 
     def _align(self, tokens: Tokens, request: Request) -> Alignment:
         method = request.method or self._settings.method

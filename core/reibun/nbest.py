@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from reibun.alignment import Alignment
 from reibun.priors import Priors
 from reibun.requests import Hypothesis
 from reibun.results import Intent, Result, Span, rounded
@@ -23,15 +24,22 @@ def best_of(
     hypotheses: Sequence[Hypothesis],
     expected: Collection[str],
     priors: Priors,
-    answer: Callable[[str], tuple[Result, float]],
+    answer: Callable[[str], tuple[Result, Alignment]],
 ) -> Result:
     """Each confidence becomes the mean over all hypotheses, weighted by their chances.
 
-    `answer` gives a text's result, and how surprising the text is in the light of the examples, in nats.
+    `answer` gives a text's result, and the alignment behind it.
     """
     answers = {text: answer(text) for text in dict.fromkeys(each.text for each in hypotheses)}
     results = {text: result for text, (result, _) in answers.items()}
-    plausibility = {text: _plausibility(*each, expected, priors) for text, each in answers.items()}
+    plausibility = {
+        text: _plausibility(result, alignment.surprise, expected, priors)
+        for text, (result, alignment) in answers.items()
+    }
+    # Examples seldom have "don't cancel it". That is no reason to doubt that it was said.
+    plausibility |= {
+        text: max(plausibility.values()) for text, (_, alignment) in answers.items() if alignment.refuses
+    }
     items = {text: {_identity(each): each for each in _items(result)} for text, result in results.items()}
     support: defaultdict[str, float] = defaultdict(float)
     confidence: defaultdict[str, float] = defaultdict(float)

@@ -20,6 +20,10 @@ DEVICES = corpus(
     works=["it works now", "the printer is working", "the screen is fine"],
     broken=["it doesn't work", "the router is not working", "the mouse is broken"],
 )
+DOORS = corpus(
+    lock=["lock the [garage](door)", "please lock the [gate](door)", "lock it"],
+    unlock=["unlock the [shed](door)", "please unlock the [gate](door)", "unlock it"],
+)
 APPLIANCES = corpus(
     on=["[電気](device)をつけて", "[テレビ](device)をつけてください", "[暖房](device)つけて"],
     weather=["天気予報を教えて", "明日の天気は", "天気予報をお願いします"],
@@ -37,6 +41,9 @@ def home():
         "don't go to the kitchen",
         "don't reset my password",
         "i don't want to reset my password",
+        "do not go to the kitchen",
+        "go to the hall, no wait, don't",
+        "go to the hall, no, don't do that",
         "no refund thanks",
         "i want no refund",
         "refund my order, actually no, don't",
@@ -52,9 +59,15 @@ def test_a_request_that_is_ruled_out_in_japanese_gets_no_intent(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "intent"), [("no reset my password", "reset"), ("no i want a refund", "refund")]
+    ("text", "intent"),
+    [
+        ("no reset my password", "reset"),
+        ("no i want a refund", "refund"),
+        ("still no refund", "refund"),
+        ("i can't remember my password", "reset"),
+    ],
 )
-def test_a_reply_before_a_request_rules_nothing_out(home, text, intent):
+def test_a_reply_or_a_complaint_rules_nothing_out(home, text, intent):
     assert intents(home.extract(text)) == [intent]
 
 
@@ -88,11 +101,25 @@ def test_a_question_with_the_nouns_of_an_order_is_not_taken_for_it(home, text):
     assert all(intent.confidence < 0.7 for intent in home.extract(text).intents)
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("do not lock the garage", []),
+        ("i said don't unlock the gate", []),
+        ("don't lock it, unlock it", ["unlock"]),
+        ("lock the garage, no, unlock it", ["unlock"]),
+    ],
+)
+def test_the_opposite_of_an_order_is_done_only_when_asked_for(text, wanted):
+    assert intents(Extractor(DOORS).extract(text)) == wanted
+
+
+def test_a_lower_hypothesis_without_the_negator_does_not_overrule_it(home):
+    heard = [{"text": "don't reset my password", "score": -1}, {"text": "reset my password", "score": -3}]
+    assert intents(home.extract(nbest=heard)) == []
+
+
 def test_a_corrected_request_hands_its_spans_on():
-    doors = corpus(
-        lock=["lock the [garage](door)", "please lock the [gate](door)", "lock it"],
-        unlock=["unlock the [shed](door)", "please unlock the [gate](door)", "unlock it"],
-    )
-    result = Extractor(doors).extract(example("lock the [garage](door), sorry, unlock it")["text"])
+    result = Extractor(DOORS).extract(example("lock the [garage](door), sorry, unlock it")["text"])
     assert (intents(result), marked(result)) == (["unlock"], "lock the [garage](door), sorry, unlock it")
     assert (result.intents[0].start, result.spans[0].intent, result.withdrawn) == (9, 0, None)

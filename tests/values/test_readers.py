@@ -324,6 +324,10 @@ def test_a_partial_repair_keeps_the_rest(language, kind, said, expected):
     assert values(said[-1], kind, language, replaced=said[:-1]) == [expected]
 
 
+def test_a_repair_to_a_lone_separator_has_no_value():
+    assert not values("-", "date", replaced=["friday"])
+
+
 def test_direction_chooses_the_monday_and_without_one_both_are_given():
     assert values("monday", "date", direction="past") == ["2022-03-14"]
     assert values("monday", "date", direction=None) == ["2022-03-21", "2022-03-14"]

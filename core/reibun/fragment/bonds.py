@@ -9,7 +9,7 @@ from reibun.values.extents import value_across
 
 
 def written_bond(tokens: Tokens, at: int) -> int:
-    """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill" and "C#".
+    """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill", "don't" and "C#".
 
     The token touches the one before.
     """
@@ -19,7 +19,7 @@ def written_bond(tokens: Tokens, at: int) -> int:
     if before.isalnum() and word.isalnum():
         return 0 if is_unspaced(before) else GLUED
     is_signed = before in "-." and word[0].isdecimal() and not _touches(tokens, at - 1)
-    if is_signed or (before.isalpha() and word in "#+"):
+    if is_signed or (before.isalpha() and word in ("#", "+", "'t")):
         return BOUND
     return _link(tokens, at) or _link(tokens, at - 1)
 

@@ -20,6 +20,7 @@ _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
+_REQUEST_BESIDE_ASIDE = 0.6
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
 _FURTHER_INTENT = 0.4
@@ -130,6 +131,12 @@ def _is_aside(reader: Reader, verdict: Verdict) -> bool:
         return False
     roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
     is_aside = is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
+    rest = passage.without(cue[:2] for cue in passage.cues if cue[2] & _ASIDE) if is_aside else passage
+    if (
+        rest is not passage
+        and reader.votes(rest)[best.group] >= _REQUEST_BESIDE_ASIDE * reader.model.vote.typical
+    ):
+        return False
     # "Not sure" shares its only telling word with the examples of a yes.
     if best.unseen < _MOST_UNSEEN_IN_ASIDE:
         return is_aside and bool(roles)

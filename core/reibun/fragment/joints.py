@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from reibun.fragment.known_phrases import NEW
-from reibun.fragment.memory import SPOKEN
+from reibun.fragment.memory import POOL, SPOKEN
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.speech import CORRECTING, Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
+_CUTTING = _JOINING | CORRECTING
 _MOST_SCANNED_WORDS = 60
 
 # Votes, as shares of the project's typical one.
@@ -30,11 +31,13 @@ class Cut(NamedTuple):
 
 def closing_retraction(passage: Passage, whole: Verdict) -> int:
     """Where a final "never mind" or "actually no, don't" starts, or 0. It is none in a known title."""
-    first = _second_thought(passage) or (_never_mind(passage) if passage.roles & Cue.RETRACTION else 0)
-    if first < 2:
-        return 0
-    is_title = any(step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases())
-    return 0 if is_title else first
+    first = _second_thought(passage)
+    if not first and passage.roles & Cue.RETRACTION:
+        ends_in_known = any(
+            step.source != NEW and step.last == len(whole.passage.words) for step in whole.phrases()
+        )
+        first = 0 if ends_in_known and not whole.withdrawn else _never_mind(passage)
+    return first if first >= 2 else 0
 
 
 def _never_mind(passage: Passage) -> int:
@@ -57,11 +60,18 @@ def _second_thought(passage: Passage) -> int:
 
 
 def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:
-    # A correction that has replaced a phrase is explained.
-    cuts = _joined_cuts(passage, not whole.withdrawn) if passage.roles & (_JOINING | CORRECTING) else None
-    if not cuts:
-        return _bare_cuts(reader, passage, whole)
-    return [cut for cut in cuts if not passage.flags[cut.first] & SPOKEN]
+    if passage.roles & _CUTTING and (cuts := _joined_cuts(passage, not _is_repaired(reader, whole))):
+        return [cut for cut in cuts if not passage.flags[cut.first] & SPOKEN]
+    return _bare_cuts(reader, passage, whole)
+
+
+def _is_repaired(reader: Reader, whole: Verdict) -> bool:
+    """Whether a correction has replaced a phrase, and not by what starts a request: "no, unlock it"."""
+    words, articles = whole.passage.tokens.words, whole.passage.finder.words[Cue.ARTICLE]
+    openings = [words[mention.first] for mention in whole.mentions if mention.replaces]
+    return bool(whole.withdrawn) and not any(
+        word not in articles and reader.starts_with(POOL, (word,)) for word in openings
+    )
 
 
 def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from reibun.alignment import Alignment, Mention, Part
 from reibun.examples import Example
+from reibun.fragment.cue_flags import NEGATES_REQUEST
 from reibun.fragment.decision import decide
 from reibun.fragment.explanation import Explainer
 from reibun.fragment.inventory import NO_INTENT
@@ -53,6 +54,8 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
             alignment.withdrawn += [*verdict.withdrawn, *verdict.inherited, *verdict.mentions]
+        if intents is None and verdict.passage.roles & NEGATES_REQUEST:
+            alignment.refuses = True
         if alignment.matches is not None:
             explainer = Explainer(reader, model.piece_index(), examples)
             alignment.matches += explainer.matches(verdict, range(first, last), intents is not None)

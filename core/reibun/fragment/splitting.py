@@ -27,7 +27,9 @@ Requests = list[tuple[Verdict, bool]]
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     if passage.roles & _RETRACTING and (at := closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
-        return [(reader.read(said), True), (reader.read(retraction), False)]
+        # "Never mind" may be an intent of its own. A bare "no, don't" would only find one that negates.
+        own = [] if retraction.roles & Cue.NEGATOR else [(reader.read(retraction), False)]
+        return [(reader.read(said), True), *own]
     cuts = possible_cuts(reader, passage, whole)
     if not cuts:
         return [(whole, False)]

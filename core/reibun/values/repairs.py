@@ -51,7 +51,7 @@ def _splices(old: Words, new: Words, context: Context, section: Section) -> Iter
         return
     said = new[after[0].first : after[-1].last]
     wanted = [shape for shape, _, _ in _shapes(after, section)]
-    for shapes in (_shapes(before, section), _shapes(before, None)):
+    for shapes in (_shapes(before, section), _shapes(before, None)) if wanted else ():
         for at in range(len(shapes) - len(wanted), -1, -1):
             stretch = shapes[at : at + len(wanted)]
             if [shape for shape, _, _ in stretch] == wanted:
