@@ -15,6 +15,7 @@ NOW = "2026-03-04T09:00:00"
         ("tables", "people", "um, [seven](people) please"),
         ("tables", "time", "[seven thirty](time)"),
         ("tables", "name", "[anna maria schmidt](name)"),
+        ("tables", "name", "[jean claude de la fontaine](name)"),
         ("tables", "name", "it's [peter novak](name)"),
         ("tables", "people", "there are [five](people) of us"),
         ("trips", "origin", "[rome](origin)"),
@@ -50,7 +51,7 @@ def test_a_non_answer_is_not_swallowed(name, question, text):
     assert said(bot(name).extract(text, expected=[question])) == []
 
 
-@pytest.mark.parametrize("text", ["sorry what", "i don't know", "um"])
+@pytest.mark.parametrize("text", ["sorry what", "i don't know", "um", "get me a person"])
 def test_talk_about_the_conversation_gets_no_intent(text):
     assert intents(bot("tables").extract(text, expected=["name"])) == []
 

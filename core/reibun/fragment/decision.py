@@ -20,7 +20,8 @@ _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
 _MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
-_REQUEST_BESIDE_ASIDE = 0.6
+_TELLING_FREQUENCY = 2e-4
+_CHATTING_SHARE = 0.15
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
 _FURTHER_INTENT = 0.4
@@ -130,17 +131,24 @@ def _is_aside(reader: Reader, verdict: Verdict) -> bool:
     if verdict.mentions:
         return False
     roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
-    is_aside = is_mostly_aside(passage.words, passage.cues) and not reader.model.habits.asides[best.group]
-    rest = passage.without(cue[:2] for cue in passage.cues if cue[2] & _ASIDE) if is_aside else passage
-    if (
-        rest is not passage
-        and reader.votes(rest)[best.group] >= _REQUEST_BESIDE_ASIDE * reader.model.vote.typical
-    ):
+    chats = (
+        reader.model.habits.asides[best.group] > _CHATTING_SHARE * reader.model.inventory.examples[best.group]
+    )
+    is_aside = not chats and is_mostly_aside(passage.words, passage.cues)
+    if is_aside and _names_request(reader, verdict):
         return False
     # "Not sure" shares its only telling word with the examples of a yes.
     if best.unseen < _MOST_UNSEEN_IN_ASIDE:
         return is_aside and bool(roles)
     return is_aside or bool(roles & Cue.IDIOM)
+
+
+def _names_request(reader: Reader, verdict: Verdict) -> bool:
+    """Whether a telling word of the intent stands beside the aside: "I can't remember my password"."""
+    passage, frequency = verdict.passage, lexicon_for(reader.model.finder.language).frequency
+    rest = passage.without(cue[:2] for cue in passage.cues if cue[2] & _ASIDE)
+    telling = [word for word in rest.words if word.isalpha() and frequency(word) < _TELLING_FREQUENCY]
+    return rest is not passage and any(reader.has_word(verdict.best.group, word) for word in telling)
 
 
 def _logistic(odds: float) -> float:

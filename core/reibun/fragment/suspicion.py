@@ -6,7 +6,7 @@ from reibun.fragment.inventory import NO_INTENT, Inventory
 
 # Off-topic utterances for each one that is in scope.
 _USUAL, _WHERE_CLEAR = 0.07, 0.035
-_WITH_NEGATIVES = 0.4
+_WITH_NEGATIVES = 0.3
 """A project that stores off-topic examples expects to meet more of them."""
 _IN_SKETCH, _SKETCH = 0.25, 20
 """A project of so few examples covers little of what people say to it."""

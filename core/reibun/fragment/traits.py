@@ -19,7 +19,7 @@ from reibun.fragment.readings import Readings
 from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs, is_usual_value
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import FIRST, KIND, LAST, LISTING, Utterance, word_at
-from reibun.fragment.words import PUNCTUATION, Records
+from reibun.fragment.words import COMMON, PUNCTUATION, Records
 from reibun.jit import Bools, Floats, Ints, inline, kernel, leaf
 
 # A reading's measures start with sums over its spans: of some signs, and of a hidden layer over all signs.
@@ -37,7 +37,7 @@ _OF_SPANS = SUMMED_SIGNS + UNITS
 ) = range(_OF_SPANS, _OF_SPANS + 9)
 
 _CHOPPING = 8.0
-_BARE_ANSWER = 20.0
+_BARE_ANSWER, _BARE_NAME = 20.0, 8.0
 
 MARK = np.dtype(
     [
@@ -156,7 +156,7 @@ def _measure_chain(
     examples = get(memory.counts, mix(USES, group))
     measures[ANSWERED] = measures[ASKED_LABELS] > 0
     if len(chain) == 1 and measures[ANSWERED]:
-        measures[COST] -= _BARE_ANSWER * _is_bare_and_fits(memory, utterance, marks[chain[0]])
+        measures[COST] -= _bare_answer_bonus(memory, utterance, marks[chain[0]])
     for at in range(len(chain)):
         mark, symbol = marks[chain[at]], FIRST_LABEL + marks[chain[at]]["label"]
         if at and marks[chain[at - 1]]["last"] == mark["first"]:
@@ -178,17 +178,21 @@ def _measure_chain(
 
 
 @inline
-def _is_bare_and_fits(memory: Memory, utterance: Utterance, mark: Any) -> bool:
-    """Whether a span is all that was said, and known or made of usual values."""
-    fits = True
+def _bare_answer_bonus(memory: Memory, utterance: Utterance, mark: Any) -> float:
+    """For a span that is all that was said: if it is known or a usual value, or less for a long new name."""
+    fits, is_long_name = True, mark["last"] - mark["first"] > 2
     for at in range(len(utterance.tokens)):
+        word = word_at(utterance, at)
         if mark["first"] <= at < mark["last"]:
             fits &= mark["source"] != NEW or is_usual_value(
                 utterance, at, memory.labels[mark["label"]]["type"]
             )
-        elif word_at(utterance, at)["shape"] != PUNCTUATION:
-            return False
-    return bool(fits)
+            is_long_name &= (
+                word["band"] < COMMON and not utterance.tokens[at]["carried"] and not word["unspaced"]
+            )
+        elif word["shape"] != PUNCTUATION:
+            return 0.0
+    return _BARE_ANSWER if fits else _BARE_NAME * is_long_name
 
 
 @inline
