@@ -287,6 +287,7 @@ def test_an_idiom_is_no_negation(text):
         ("tables", "who won the world cup"),
         ("tables", "i need a new passport"),
         ("tables", "?!"),
+        ("tables", "$3&3#"),
         ("rooms", "ぬぺぽげぞ"),
         ("rooms", "猫が屋根で寝ている"),
     ],

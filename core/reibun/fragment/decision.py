@@ -1,6 +1,7 @@
 """Which intents a verdict gives and how sure they are, or that the input is to be declined."""
 
 import math
+import string
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from reibun.fragment.weights import JUDGE
 from reibun.lexicon import lexicon_for
 from reibun.results import rounded
 from reibun.speech import Cue
+from reibun.tokens import Words
 
 _ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _OFF_TOPIC_DOUBT = 0.5
@@ -38,6 +40,8 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if not inventory.has_intents:
         return {}
     if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
+        return None
+    if best.off_topic and not reader.asked and _is_line_noise(verdict.passage.words):
         return None
     if roles & _ASIDE and _takes_aside_for_phrase(verdict):
         return None
@@ -91,6 +95,14 @@ def _is_gibberish(reader: Reader, verdict: Verdict) -> bool:
     return all(map(str.isalpha, words)) and 2 * sum(
         frequency(word) < _LEAST_FREQUENCY for word in words
     ) >= len(words)
+
+
+def _is_line_noise(words: Words) -> bool:
+    """Whether there are no letters, and more marks than the numbers have use for: "$3&#!"."""
+    if any(map(str.isalpha, words)):
+        return False
+    marks = sum(word in string.punctuation for word in words) - (words[-1] in ".!?")
+    return marks > max(sum(word[0].isdecimal() for word in words), 1)
 
 
 def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
