@@ -2,6 +2,7 @@
 
 Known words set a few bits each in a sieve (a blocked Bloom filter). A kernel writes out a word's slips as
 code points and keeps those whose bits are set: all that are known, and once in a while another.
+A second sieve holds each word with one letter blanked, so that the alphabet is tried only where it may fit.
 """
 
 from collections.abc import Collection
@@ -28,6 +29,7 @@ _LONG_VOWEL = ord("ー")
 _SPACE, _NEWLINE = ord(" "), ord("\n")
 _WEIGHTS = np.random.default_rng(0).integers(-(1 << 63), 1 << 63, LONGEST + 2) | 1
 """A word's hash is the sum of its letters, each times the weight of its place. No slip adds two letters."""
+_WHOLE, _BLANKED = 0, 1
 _ENCODING = "utf-32-le"
 
 
@@ -35,10 +37,10 @@ class Sieve:
     """Has room for a number of words, and lets more through as it fills. No word can be taken out."""
 
     def __init__(self, room: int) -> None:
-        self._blocks: Longs = np.zeros(1 << room.bit_length(), np.int64)
+        self._blocks: Longs = np.zeros((2, 1 << room.bit_length()), np.int64)
         self._letters: Ints = np.empty(0, np.int32)
         self._alphabet: set[str] = set()
-        self.room = len(self._blocks)
+        self.room = self._blocks.shape[1]
 
     def add(self, words: Collection[str]) -> None:
         """`words` hold nothing but letters."""
@@ -62,13 +64,15 @@ def _code_points(text: str) -> Ints:
 
 
 @leaf
-def _set_bits(blocks: Longs, text: Ints) -> None:
+def _set_bits(sieves: Longs, text: Ints) -> None:
     start = 0
     for end in range(len(text)):
         if text[end] == _SPACE:
             if end - start <= len(_WEIGHTS):
-                block, bits = _bits_of(blocks, _hash(text[start:end]))
-                blocks[block] |= bits
+                key = _hash(text[start:end])
+                _put(sieves[_WHOLE], key)
+                for at in range(1, end - start):
+                    _put(sieves[_BLANKED], key - text[start + at] * _WEIGHTS[at])
             start = end + 1
 
 
@@ -90,15 +94,21 @@ def _bits_of(blocks: Longs, key: int) -> tuple[np.uint64, int]:
 
 
 @inline
+def _put(blocks: Longs, key: int) -> None:
+    block, bits = _bits_of(blocks, key)
+    blocks[block] |= bits
+
+
+@inline
 def _may_hold(blocks: Longs, key: int) -> bool:
     block, bits = _bits_of(blocks, key)
     return bool(blocks[block] & bits == bits)
 
 
 @kernel
-def _sift(blocks: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> Ints | None:
+def _sift(sieves: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> Ints | None:
     """Any slips that pass, each ended by a space: those that sound alike, a line break, and the typos."""
-    word = np.frombuffer(encoded, np.int32).copy()
+    blocks, word = sieves[_WHOLE], np.frombuffer(encoded, np.int32).copy()
     most = (len(word) + 2) * (len(word) + 2 * len(letters) + 2 * len(_SOUNDS))
     found, form = np.empty(most * (len(word) + 2), np.int32), np.empty(len(word), np.int32)
     end = _respelt_sounds(blocks, word, found, 0)
@@ -108,7 +118,7 @@ def _sift(blocks: Longs, letters: Ints, encoded: bytes, is_unspaced: bool) -> In
     found[end] = _NEWLINE
     end = _swapped(blocks, word, 0, found, end + 1)
     if not is_unspaced:  # One other kana is another word.
-        end = _typos(blocks, letters, word, found, end)
+        end = _typos(sieves, letters, word, found, end)
     return found[:end] if end > 1 else None
 
 
@@ -181,23 +191,26 @@ def _doublings(blocks: Longs, word: Ints, form: Ints, found: Ints, end: int) -> 
 
 
 @leaf
-def _typos(blocks: Longs, letters: Ints, word: Ints, found: Ints, end: int) -> int:
+def _typos(sieves: Longs, letters: Ints, word: Ints, found: Ints, end: int) -> int:
     """One letter dropped, swapped, changed or added. Few people miss the first letter."""
     for at in range(1, len(word)):
-        end = _dropped(blocks, word, at, found, end)
-        end = _any_letter(blocks, letters, word, at, at + 1, found, end)
-        end = _any_letter(blocks, letters, word, at, at, found, end)
+        end = _dropped(sieves[_WHOLE], word, at, found, end)
+        end = _any_letter(sieves, letters, word, at, at + 1, found, end)
+        end = _any_letter(sieves, letters, word, at, at, found, end)
         if at + 1 < len(word):
-            end = _swapped(blocks, word, at, found, end)
-    return _any_letter(blocks, letters, word, len(word), len(word), found, end)
+            end = _swapped(sieves[_WHOLE], word, at, found, end)
+    return _any_letter(sieves, letters, word, len(word), len(word), found, end)
 
 
 @leaf
 def _any_letter(
-    blocks: Longs, letters: Ints, word: Ints, start: int, stop: int, found: Ints, end: int
+    sieves: Longs, letters: Ints, word: Ints, start: int, stop: int, found: Ints, end: int
 ) -> int:
     length = _spliced(word, start, stop, 1, found, end)
     rest, weight = _hash(found[end : end + length]), _WEIGHTS[start]
+    if not _may_hold(sieves[_BLANKED], rest):
+        return end
+    blocks = sieves[_WHOLE]
     for letter in letters:
         if _may_hold(blocks, rest + letter * weight):
             _spliced(word, start, stop, 1, found, end)

@@ -7,7 +7,6 @@ and no dictionary is needed. Other scripts are cut into runs of letters, numbers
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
-from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -61,13 +60,7 @@ class Tokens(NamedTuple):
 def tokenize(text: str, cuts: Collection[int] = ()) -> Tokens:
     """Cut a text into tokens. No token runs across any of the offsets in `cuts`."""
     if not cuts and len(text) <= _SHORT_TEXT and " " in text:
-        # Most speech is written as single tokens with a space between, which needs no search.
-        parts = text.split(" ")
-        if all(words := tuple(map(_only_word, parts))):
-            lengths = [1, 1] * len(parts)
-            lengths[0], lengths[1::2] = 0, map(len, parts)
-            edges = list(accumulate(lengths))
-            return Tokens(text, words, edges[::2], edges[1::2])
+        return _between_spaces(text)
     bounds = [match.span() for match in _TOKEN.finditer(text)]
     for cut in cuts:
         at = bisect_left(bounds, (cut, 0)) - 1
@@ -75,6 +68,24 @@ def tokenize(text: str, cuts: Collection[int] = ()) -> Tokens:
             bounds[at : at + 1] = (bounds[at][0], cut), (cut, bounds[at][1])
     starts, ends = [start for start, _ in bounds], [end for _, end in bounds]
     return Tokens(text, _normal_forms([text[start:end] for start, end in bounds]), starts, ends)
+
+
+def _between_spaces(text: str) -> Tokens:
+    """Most of what stands between two spaces is one token that has been met, and needs no search."""
+    words, starts, ends, start = [], [], [], 0
+    for part in text.split(" "):
+        end = start + len(part)
+        if word := _only_word(part):
+            words.append(word)
+            starts.append(start)
+            ends.append(end)
+        else:
+            for match in _TOKEN.finditer(text, start, end):
+                words.append(normal_form(match[0]))
+                starts.append(match.start())
+                ends.append(match.end())
+        start = end + 1
+    return Tokens(text, tuple(words), starts, ends)
 
 
 def words_of(text: str) -> Words:
