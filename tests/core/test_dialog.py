@@ -144,3 +144,10 @@ def test_origin_and_destination_share_their_phrases_without_being_told():
 def test_the_question_outweighs_the_role_that_a_bare_answer_had_in_the_examples():
     routes = corpus(go=["from [Leeds](origin) to [York](dest)", "from [Hull](origin) to [Bath](dest)"])
     assert said(Extractor(routes).extract("York", expected=["origin"])) == [("origin", "York")]
+
+
+def test_an_aside_is_no_name_in_a_project_without_intents():
+    names = [
+        example(text) for text in ("my name is [ann baker](name)", "it's [tom](name)", "[raj patel](name)")
+    ]
+    assert said(Extractor(names).extract("operator", expected=["name"])) == []

@@ -5,8 +5,9 @@ import string
 
 import numpy as np
 
+from reibun.fragment.asides import ASIDE, is_aside, takes_aside_for_phrase
 from reibun.fragment.evidence import weigh
-from reibun.fragment.habits import BRIEF, is_mostly_aside
+from reibun.fragment.habits import BRIEF
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.reader import Reader
@@ -15,15 +16,11 @@ from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
 from reibun.lexicon import lexicon_for
 from reibun.results import rounded
-from reibun.speech import Cue
 from reibun.tokens import Words
 
-_ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
-_MOST_UNSEEN, _MOST_UNSEEN_IN_ASIDE = 0.5, 0.25
-_TELLING_FREQUENCY = 2e-4
-_CHATTING_SHARE = 0.15
+_MOST_UNSEEN = 0.5
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
 _FURTHER_INTENT = 0.4
@@ -37,13 +34,13 @@ _COMBINES_FREELY = 0.25
 def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     """The intents with their confidences. Empty for a bare answer, and None where the input is declined."""
     inventory, best, roles = reader.model.inventory, verdict.best, verdict.passage.roles
+    if roles & ASIDE and takes_aside_for_phrase(verdict):
+        return None
     if not inventory.has_intents:
         return {}
     if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
         return None
     if best.off_topic and not reader.asked and _is_line_noise(verdict.passage.words):
-        return None
-    if roles & _ASIDE and _takes_aside_for_phrase(verdict):
         return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
@@ -53,7 +50,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
     right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
     suspicion = reader.model.suspicion
-    if suspicion.declines(off_topic, right, best.vote) or (roles & _ASIDE and _is_aside(reader, verdict)):
+    if suspicion.declines(off_topic, right, best.vote) or (roles & ASIDE and is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
     if roles & REFUSING and is_refused(reader, verdict):
         return None
@@ -128,39 +125,6 @@ def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
     phrases = verdict.phrases()
     known = sum(step.last - step.first for step in phrases if step.source != NEW or verdict.withdrawn)
     return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
-
-
-def _takes_aside_for_phrase(verdict: Verdict) -> bool:
-    """Whether the input is nothing but cues, such as "operator", and yet was read as a new phrase."""
-    passage = verdict.passage
-    is_all_cues = sum(last - first for first, last, _ in passage.cues) == len(passage.words)
-    return is_all_cues and any(step.source == NEW for step in verdict.phrases())
-
-
-def _is_aside(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the input is largely about the conversation, and the intent isn't."""
-    passage, best = verdict.passage, verdict.best
-    if verdict.mentions:
-        return False
-    roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
-    chats = (
-        reader.model.habits.asides[best.group] > _CHATTING_SHARE * reader.model.inventory.examples[best.group]
-    )
-    is_aside = not chats and is_mostly_aside(passage.words, passage.cues)
-    if is_aside and _names_request(reader, verdict):
-        return False
-    # "Not sure" shares its only telling word with the examples of a yes.
-    if best.unseen < _MOST_UNSEEN_IN_ASIDE:
-        return is_aside and bool(roles)
-    return is_aside or bool(roles & Cue.IDIOM)
-
-
-def _names_request(reader: Reader, verdict: Verdict) -> bool:
-    """Whether a telling word of the intent stands beside the aside: "I can't remember my password"."""
-    passage, frequency = verdict.passage, lexicon_for(reader.model.finder.language).frequency
-    rest = passage.without(cue[:2] for cue in passage.cues if cue[2] & _ASIDE)
-    telling = [word for word in rest.words if word.isalpha() and frequency(word) < _TELLING_FREQUENCY]
-    return rest is not passage and any(reader.has_word(verdict.best.group, word) for word in telling)
 
 
 def _logistic(odds: float) -> float:

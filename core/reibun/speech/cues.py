@@ -44,7 +44,7 @@ class Cue(IntEnum):
     LATE_NEGATOR = 1 << 14
     """Negates the words before it: ないで."""
     NUMBER_LINK = 1 << 15
-    """May stand inside a number: "point"."""
+    """May stand inside a number or another value: "point", "quarter to"."""
     FREE_OF = 1 << 16
     """Negates a phrase inside it: "sugar free"."""
     INABILITY = 1 << 17
