@@ -21,12 +21,16 @@ def is_right(line: Row, result: Result) -> bool:
     return (
         sorted(line.get("intents", ()))
         == sorted({intent.name for intent in result.intents if "intents" in line})
-        and [(span["start"], span["end"], span["label"]) for span in line["spans"]]
-        == [(span.start, span.end, span.label) for span in result.spans]
+        and has_its_spans(line, result)
         and notes.get("negated", []) == [span.text for span in result.spans if span.negated]
         and notes.get("withdrawn", []) == [span.text for span in result.withdrawn or ()]
         and _keeps_groups(line["spans"], result.spans)
     )
+
+
+def has_its_spans(row: Row, result: Result) -> bool:
+    marked = [(span["start"], span["end"], span["label"]) for span in row["spans"]]
+    return marked == [(span.start, span.end, span.label) for span in result.spans]
 
 
 def _keeps_groups(annotated: list[Row], found: list[Span]) -> bool:

@@ -9,7 +9,6 @@ from tests.markup import corpus, example
 
 
 class Sketch(NamedTuple):
-    name: str
     language: str
     examples: list[Row]
     callers: list[Row]
@@ -31,4 +30,4 @@ def _read(path: Path) -> Sketch:
     ]
     language = path.stem[-2:] if path.stem.endswith(("_ja", "_de")) else "en"
     examples, callers = corpus(**tables["examples"]), corpus(**tables["callers"])
-    return Sketch(path.stem, language, examples, callers, tables["strangers"], answers)
+    return Sketch(language, examples, callers, tables["strangers"], answers)

@@ -4,6 +4,7 @@ import argparse
 from collections import defaultdict
 from statistics import mean
 
+from benchmarks.callers import has_its_spans
 from benchmarks.data import Row
 from benchmarks.sketches import sketches
 from reibun import Extractor, Result
@@ -11,11 +12,6 @@ from reibun.evaluation import score
 from reibun.evaluation.report import percent
 
 SURE = 0.9
-
-
-def has_its_spans(row: Row, result: Result) -> bool:
-    marked = [(span["start"], span["end"], span["label"]) for span in row["spans"]]
-    return marked == [(span.start, span.end, span.label) for span in result.spans]
 
 
 def main() -> None:

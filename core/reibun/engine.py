@@ -1,6 +1,5 @@
 """Answers requests from one base and the edits since: text → tokens → alignment → values → result."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ from reibun.encoder import Encoder
 from reibun.entities import EntityType
 from reibun.examples import Example, example_id
 from reibun.fragment.drafts import Drafts
-from reibun.fragment.inventory import Outline, outline_of
+from reibun.fragment.inventory import outline_of
 from reibun.fragment.matcher import align
 from reibun.fragment.model import Model
 from reibun.nbest import best_of
@@ -45,14 +44,8 @@ class Engine:
         self._examples, self._entities, self._settings = examples, entities, settings
         self._distance = WordDistance(thesaurus, settings)
         drafts = Drafts(cue_finder_for(settings.base_language))
-        outlines: Counter[Outline] = Counter()
-        self._book = PhraseBook(
-            _outlined(_drafted(examples, arriving, drafts), outlines), entities, self._distance, settings
-        )
-        self._priors = Priors(outlines)
+        self._book = PhraseBook(_drafted(examples, arriving, drafts), entities, self._distance, settings)
         for loser, winner in examples.settle():
-            self._priors.count(outline_of(loser), -1)
-            self._priors.count(outline_of(winner), 1)
             self._book.remove(loser)
             self._book.add(winner)
             drafts.add(winner.id, winner, tokenize(winner.text))
@@ -61,6 +54,7 @@ class Engine:
         self._model = Model(
             drafts, examples, entities, self._book, self._distance.thesaurus, settings, encoder
         )
+        self._priors = Priors(drafts.outlines)
         self._whole: WholeExamples | None = None
         self._prepare_method()
 
@@ -79,13 +73,12 @@ class Engine:
                 self._priors,
                 lambda text: self._answer_with_alignment(text, request),
             )
-        return self.answer_text(request.text or "", request)
+        return self.answer_tokens(tokenize(request.text or ""), request)
 
-    def answer_text(self, text: str, request: Request, alignment: Alignment | None = None) -> Result:
+    def answer_tokens(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
         """`request` gives only the context."""
-        tokens = tokenize(text)
         if not tokens.words:
-            return Result(text, [], [], [], matches=[] if request.explain else None)
+            return Result(tokens.text, [], [], [], matches=[] if request.explain else None)
         stored = stored_example(self._examples, tokens, request)
         if stored is None:
             return self._book.resolve(tokens, alignment or self._align(tokens, request), request)
@@ -137,7 +130,7 @@ class Engine:
     def _answer_with_alignment(self, text: str, request: Request) -> tuple[Result, Alignment]:
         tokens = tokenize(text)
         alignment = self._align(tokens, request) if tokens.words else Alignment([])
-        return self.answer_text(text, request, alignment), alignment
+        return self.answer_tokens(tokens, request, alignment), alignment
 
     def _align(self, tokens: Tokens, request: Request) -> Alignment:
         method = request.method or self._settings.method
@@ -157,12 +150,6 @@ class Engine:
 def value_count(entities: Mapping[str, EntityType]) -> int:
     # Of a copy, since `Extractor.is_small` doesn't wait for an edit in another thread.
     return sum(len(entity.values) for entity in list(entities.values()))
-
-
-def _outlined(examples: Iterable[Example], outlines: Counter[Outline]) -> Iterator[Example]:
-    for example in examples:
-        outlines[outline_of(example)] += 1
-        yield example
 
 
 def _drafted(stored: ExampleStore, arriving: Iterable[Example], drafts: Drafts) -> Iterator[Example]:

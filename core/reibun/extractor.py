@@ -23,6 +23,7 @@ from reibun.saving import File, load_state, save_state
 from reibun.settings import Settings
 from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
+from reibun.tokens import tokenize
 
 SMALL = 500
 """The most examples of a project that is rebuilt after every edit."""
@@ -149,7 +150,7 @@ class Extractor:
         context = nbest, expected, allowed_intents, entities, now, timezone, method
         if context == _NO_CONTEXT and not explain and is_plain_text(text):
             with self._lock:
-                return (self._engine or self._ready()).answer_text(text, WITHOUT_CONTEXT)
+                return self._ready().answer_tokens(tokenize(text), WITHOUT_CONTEXT)
         fields = dict(zip(_CONTEXT, context, strict=True), text=text, explain=explain)
         try:
             request = _validate_request(fields)
@@ -159,7 +160,7 @@ class Extractor:
 
     def answer(self, request: Request) -> Result:
         with self._lock:
-            return (self._engine or self._ready()).answer(request)
+            return self._ready().answer(request)
 
     def add(self, example: ExampleLike) -> Example:
         """Store an example, in place of any with the same normalised text and `expected`."""

@@ -12,10 +12,10 @@ from reibun.tokens import Tokens
 
 def stored_example(examples: Mapping[str, Example], tokens: Tokens, request: Request) -> Example | None:
     """The example that has the input's words, if it answers the same question and its intents are allowed."""
-    example = examples.get(example_id(tokens.words))
-    if request.expected:
-        expected = set(request.expected)
-        example = examples.get(example_id(tokens.words, expected)) or _if_it_answers(example, expected)
+    expected = set(request.expected or ())
+    example = examples.get(example_id(tokens.words, expected))
+    if example is None and expected:
+        example = _if_it_answers(examples.get(example_id(tokens.words)), expected)
     if example is None or request.allowed_intents is None:
         return example
     return example if set(example.intents or ()) <= set(request.allowed_intents) else None

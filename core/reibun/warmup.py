@@ -18,7 +18,7 @@ _EXAMPLES: list[ExampleLike] = [
     {"text": "go to oslo", "intents": ["go"], "spans": [{"start": 6, "end": 10, "label": "place"}]},
     {"text": "stop the music", "intents": ["stop"], "spans": []},
 ]
-_INPUTS = ("travel to limma and stop the music", "go to oslo stop the music", "stop the no music")
+_INPUTS = ("travel to limma and stop the music", "go to oslo stop the music")
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -32,6 +32,8 @@ class Drafts:
 
     def __init__(self, finder: CueFinder) -> None:
         self._finder = finder
+        self.outlines: dict[Outline, int] = {}
+        """How many examples have each, once the drafts are finished."""
         self._places: dict[str, int] = {}
         self._word_numbers: dict[str, int] = _numbering()
         self._label_numbers: dict[str, int] = _numbering()
@@ -58,7 +60,8 @@ class Drafts:
         order = np.fromiter(map(self._places.__getitem__, ids), np.int32, len(ids))
         numbers, _, _, roles, has_overlaps = self._columns()[:, order]
         used, counts = in_order_of_appearance(numbers).tolist(), np.bincount(numbers).tolist()
-        teacher.inventory.count((outlines[number], counts[number]) for number in used)
+        self.outlines = {outlines[number]: counts[number] for number in used}
+        teacher.inventory.count(self.outlines.items())
         lessons = self._framed(teacher, used)
 
         # Which of two spans on the same words is kept depends on the labels' final numbers.

@@ -67,11 +67,11 @@ def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]
 
 def _is_repaired(reader: Reader, whole: Verdict) -> bool:
     """Whether a correction has replaced a phrase, and not by what starts a request: "no, unlock it"."""
+    if not whole.withdrawn:
+        return False
     words, articles = whole.passage.tokens.words, whole.passage.finder.words[Cue.ARTICLE]
     openings = [words[mention.first] for mention in whole.mentions if mention.replaces]
-    return bool(whole.withdrawn) and not any(
-        word not in articles and reader.starts_with(POOL, (word,)) for word in openings
-    )
+    return not any(word not in articles and reader.starts_with(POOL, (word,)) for word in openings)
 
 
 def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:

@@ -136,7 +136,7 @@ class Reader:
         for reading, move, first, last, label, _, _, _, confidence, _ in steps:
             if move == PHRASE and not reading:
                 mentions.append(Mention(first, last, names[label], confidence))
-        if len(passage.words) < len(passage.written) or type(passage.places) is not range:
+        if passage.places != range(len(passage.written)):
             _move_to_tokens(passage, mentions)
         return Verdict(passage, hints, best, steps, workings, workings.votes, best.cost, mentions, [])
 

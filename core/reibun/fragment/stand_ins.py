@@ -119,10 +119,8 @@ class StandIns:
         if (cached := self._cache.get(word)) is not None:
             return cached
         spellings, pairs = self._spellings.corrections(word), self._pairs.written_as(word)
-        others = [*zip(spellings[:2]), *pairs[:1]] if spellings or pairs else ()
-        return self._cached(
-            word, [(other, _MISSPELLING_COST, MISHEARD) for other in others] if others else []
-        )
+        others = [*zip(spellings[:2]), *pairs[:1]]
+        return self._cached(word, [(other, _MISSPELLING_COST, MISHEARD) for other in others])
 
     def _thesaurus_words_in(self, texts: Iterable[Words]) -> Iterator[Words]:
         for words in texts if self._thesaurus.word_count else ():
