@@ -12,6 +12,7 @@ class Sketch(NamedTuple):
     language: str
     examples: list[Row]
     callers: list[Row]
+    roundabout: list[Row]
     strangers: dict[str, list[str]]
     answers: list[Row]
 
@@ -29,5 +30,5 @@ def _read(path: Path) -> Sketch:
         for text in texts
     ]
     language = path.stem[-2:] if path.stem.endswith(("_ja", "_de")) else "en"
-    examples, callers = corpus(**tables["examples"]), corpus(**tables["callers"])
-    return Sketch(language, examples, callers, tables["strangers"], answers)
+    examples, callers, roundabout = (corpus(**tables[name]) for name in ("examples", "callers", "roundabout"))
+    return Sketch(language, examples, callers, roundabout, tables["strangers"], answers)

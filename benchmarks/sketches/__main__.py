@@ -22,6 +22,9 @@ def main() -> None:
     for sketch in sketches(dev=parser.parse_args().dev):
         extract = Extractor(sketch.examples, language=sketch.language).extract
         answered += [(row, extract(row["text"])) for row in sketch.callers]
+        for row in sketch.roundabout:
+            names = [intent.name for intent in extract(row["text"]).intents]
+            outcomes["roundabout requests with the right intent"].append(names == row["intents"])
         for kind, texts in sketch.strangers.items():
             for result in map(extract, texts):
                 intents = [] if any(span.negated for span in result.spans) else result.intents
