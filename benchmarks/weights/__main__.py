@@ -10,22 +10,30 @@ from pathlib import Path
 from benchmarks.weights.cuts import fit_cuts
 from benchmarks.weights.intents import fit_judge
 from benchmarks.weights.spans import fit_calibration, fit_measures
+from benchmarks.weights.stances import fit_stances
 from reibun import fragment
 from reibun.fragment import weights
+
+CUT_TABLES = weights.WHOLE_WEIGHTS, weights.PART_WEIGHTS, weights.CUT_WEIGHTS, weights.PROMISE_WEIGHTS
 
 
 def main() -> None:
     # Each stage is fitted on projects that are built with the weights of the stages before.
-    weights.SPAN_LAYER[:], weights.MEASURE_WEIGHTS[:] = fit_measures()
+    weights.SPAN_LAYER[:], weights.MEASURE_WEIGHTS[:], weights.GIST[:] = fit_measures()
     weights.CALIBRATION[:] = fit_calibration()
     weights.JUDGE.hidden[:], weights.JUDGE.output[:] = fit_judge()
+    cuts = fit_cuts()
+    for own, values in zip(CUT_TABLES, cuts, strict=True):
+        own[:] = values.tolist()
     fitted = {
         "span_layer": weights.SPAN_LAYER,
+        "gist": weights.GIST,
         "measures": weights.MEASURE_WEIGHTS,
         "calibration": weights.CALIBRATION,
         "judge_layer": weights.JUDGE.hidden,
         "judge_output": weights.JUDGE.output,
-        **dict(zip(("whole", "part", "cut", "promise"), fit_cuts(), strict=True)),
+        **dict(zip(("whole", "part", "cut", "promise"), cuts, strict=True)),
+        **dict(zip(("stance_layer", "stance_output"), fit_stances(), strict=True)),
     }
     lines = [
         f'"{name}": {json.dumps(values.astype(float).round(3).tolist())}'.replace("], ", "],\n  ")

@@ -13,7 +13,7 @@ from benchmarks.weights.projects import examples, sampled, sketched
 from reibun import Request
 from reibun.fragment.inventory import FIRST_INTENT
 from reibun.fragment.model import Model
-from reibun.fragment.network import UNITS
+from reibun.fragment.network import UNITS, Network
 from reibun.fragment.passages import passage_of
 from reibun.fragment.reader import Reader
 from reibun.jit import Floats
@@ -30,7 +30,8 @@ INTENT_PROJECTS = [
     (None, 10, 3, 400),
     (None, 9999, 1, 2000),
 ]
-SKETCH_WEIGHT = 6
+SKETCH_WEIGHT = 4
+HIRAGANA = "".join(map(chr, range(ord("あ"), ord("ん"))))
 
 Trial = tuple[Floats, bool, bool]
 """The evidence on an utterance, whether it is in scope, and whether its best intent is right."""
@@ -42,11 +43,17 @@ def off_topic(name: str, others: list[Row], count: int, chance: random.Random) -
     if data.language_of(name) == "en":
         unrelated = [row["text"] for row in examples("clinc150", "train") if not row["intents"]]
         texts += chance.sample(unrelated, min(len(unrelated), count // 2))
-    words = ("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(count))
-    return (
-        texts
-        + [" ".join(pair[: chance.randint(1, 2)]) for pair in zip(words, words, strict=False)][: count // 8]
-    )
+    return texts + gibberish(data.language_of(name), count // 8, chance)
+
+
+def gibberish(language: str, count: int, chance: random.Random) -> list[str]:
+    letters = HIRAGANA if language == "ja" else string.ascii_lowercase
+    return [
+        " ".join(
+            "".join(chance.choices(letters, k=chance.randint(3, 8))) for _ in range(chance.randint(1, 2))
+        )
+        for _ in range(count)
+    ]
 
 
 def judged(model: Model, text: str) -> tuple[Floats, str] | None:
@@ -67,8 +74,10 @@ def trials() -> Iterator[Trial]:
             others = [row for row in unseen if row["intents"][0].partition("_")[0] not in topics]
             yield from tried_on(model, inside, off_topic(name, others, len(inside), chance))
     for model, sketch in sketched():
-        strangers = sketch.strangers["near"] + sketch.strangers["far"]
-        yield from SKETCH_WEIGHT * list(tried_on(model, sketch.callers, strangers))
+        # What a negator does is for the stances to judge.
+        strangers = [text for kind, own in sketch.strangers.items() if kind != "ruled_out" for text in own]
+        strangers += gibberish(sketch.language, 2, random.Random(strangers[0]))
+        yield from SKETCH_WEIGHT * list(tried_on(model, sketch.callers + sketch.roundabout, strangers))
 
 
 def tried_on(model: Model, inside: list[Row], outside: list[str]) -> Iterator[Trial]:
@@ -77,15 +86,26 @@ def tried_on(model: Model, inside: list[Row], outside: list[str]) -> Iterator[Tr
             yield found[0], bool(row["intents"]), [found[1]] == row["intents"]
 
 
-def fit_judge() -> tuple[Floats, Floats]:
+def fit_judge() -> Network:
     """In-scope and off-topic input weigh the same, so that the caller can supply the odds between them."""
     evidence, in_scope, is_right = map(np.array, zip(*trials(), strict=True))
     centre, spread = evidence.mean(axis=0), evidence.std(axis=0)
-    network = MLPClassifier((UNITS,), alpha=0.4, tol=3e-4, random_state=0)
+    # With small batches, how readily it declines would depend on the last few.
+    network = MLPClassifier(
+        (UNITS,), alpha=4, batch_size=2000, learning_rate_init=0.003, tol=1e-4, random_state=0
+    )
     outcomes = np.where(is_right, 0, np.where(in_scope, 1, 2))
     network.fit(
         (evidence - centre) / spread, outcomes, np.where(in_scope, 1, in_scope.sum() / (~in_scope).sum())
     )
-    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    layer = np.vstack([hidden / spread[:, None], hidden_bias - centre / spread @ hidden])
-    return layer, np.column_stack([output.T, output_bias])
+    return as_network(network, centre, spread)
+
+
+def as_network(fitted: MLPClassifier, centre: Floats | float = 0.0, spread: Floats | float = 1.0) -> Network:
+    """One that takes inputs as they are, from one that was fitted on standard scores."""
+    (hidden, output), (hidden_bias, output_bias) = fitted.coefs_, fitted.intercepts_
+    scaled = hidden.T / spread
+    return Network(
+        np.vstack([scaled.T, hidden_bias - (scaled * centre).sum(axis=1)]),
+        np.column_stack([output.T, output_bias]),
+    )

@@ -18,7 +18,7 @@ _EXAMPLES: list[ExampleLike] = [
     {"text": "go to oslo", "intents": ["go"], "spans": [{"start": 6, "end": 10, "label": "place"}]},
     {"text": "stop the music", "intents": ["stop"], "spans": []},
 ]
-_INPUTS = ("travel to limma and stop the music", "go to oslo stop the music")
+_INPUTS = ("travel to limma and stop the music", "go to oslo stop the music", "never go to oslo, go")
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

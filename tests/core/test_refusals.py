@@ -47,6 +47,13 @@ def home():
         "no refund thanks",
         "i want no refund",
         "refund my order, actually no, don't",
+        "i'd rather not reset my password",
+        "don't go and refund my order",
+        "don't bother with a refund",
+        "i never asked you to reset my password",
+        "stop resetting my password",
+        "no need to go to the hall",
+        "do not under any circumstances reset my password",
     ],
 )
 def test_a_request_that_is_ruled_out_gets_no_intent(home, text):
@@ -65,6 +72,9 @@ def test_a_request_that_is_ruled_out_in_japanese_gets_no_intent(text):
         ("no i want a refund", "refund"),
         ("still no refund", "refund"),
         ("i can't remember my password", "reset"),
+        ("the mug isn't what i chose so i want a refund", "refund"),
+        ("i can't get in, reset my password", "reset"),
+        ("don't argue just refund my order", "refund"),
     ],
 )
 def test_a_reply_or_a_complaint_rules_nothing_out(home, text, intent):
@@ -112,6 +122,40 @@ def test_a_question_with_the_nouns_of_an_order_is_not_taken_for_it(home, text):
 )
 def test_the_opposite_of_an_order_is_done_only_when_asked_for(text, wanted):
     assert intents(Extractor(DOORS).extract(text)) == wanted
+
+
+def test_a_negative_question_negates_nothing(home):
+    result = home.extract("couldn't you book me in on friday")
+    assert (intents(result), [span.negated for span in result.spans]) == (["book"], [None])
+
+
+def test_a_reason_with_a_negator_is_no_request_of_its_own():
+    extractor = Extractor(DEVICES + DOORS)
+    assert intents(extractor.extract("i'm not at home, please lock the garage")) == ["lock"]
+    assert intents(extractor.extract("the router is not working, and lock the garage")) == ["broken", "lock"]
+
+
+def test_a_phrase_in_the_reason_stands_for_the_request():
+    assert (
+        marked(Extractor(DOORS).extract("the gate isn't locked so lock it"))
+        == "the [gate](door) isn't locked so lock it"
+    )
+
+
+@pytest.mark.parametrize("text", ["is the garage locked", "who unlocked the shed", "did she lock the gate"])
+def test_a_question_about_an_order_is_not_surely_that_order(text):
+    assert all(intent.confidence < 0.7 for intent in Extractor(DOORS).extract(text).intents)
+
+
+def test_an_intent_whose_examples_ask_is_not_doubted_for_asking():
+    status = corpus(status=["is the [shed](door) locked", "is the [gate](door) open", "did i lock it"])
+    (intent,) = Extractor(DOORS + status).extract("is the garage locked").intents
+    assert intent.name == "status"
+    assert intent.confidence > 0.8
+
+
+def test_a_word_that_is_broken_off_is_no_phrase(home):
+    assert marked(home.extract("go to the ba- to the study")) == "go to the ba- to the [study](room)"
 
 
 def test_a_lower_hypothesis_without_the_negator_does_not_overrule_it(home):

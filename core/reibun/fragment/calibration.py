@@ -6,19 +6,29 @@ for new phrases, and beside words that no example has.
 
 import numpy as np
 
-from reibun.fragment.signs import ASKED_LABELS, NEW_PHRASES, TYPE_OPENNESS, TYPE_SIZE, UNSEEN_NEIGHBOURS
+from reibun.fragment.signs import (
+    ASKED_LABELS,
+    LENGTH,
+    NEW_PHRASES,
+    PROJECT_SIZE,
+    TYPE_OPENNESS,
+    TYPE_SIZE,
+    UNSEEN_NEIGHBOURS,
+)
 from reibun.jit import Doubles, Floats, inline
 
-FACTORS = 8
+FACTORS = 10
 
 _SUREST = 1 - 1e-5
 _BEND = 2.5
 """The log odds above which more of them count for less."""
-_FIRMNESS = np.array([100.0, 300.0, 500.0, 100.0, 200.0, 200.0, 400.0, 100.0])
+_FIRMNESS = np.array([100.0, 300.0, 500.0, 100.0, 200.0, 200.0, 400.0, 100.0, 200.0, 200.0])
 """How much evidence it takes to move each weight from its usual value."""
 _NEWTON_STEPS = 8
+_SMALL_PROJECT = 1.8
+"""Below some 400 words outside phrases, a project is a sketch, and its phrases tend to be plain."""
 
-_Factors = tuple[float, float, float, float, float, float, float, float]
+_Factors = tuple[float, float, float, float, float, float, float, float, float, float]
 
 
 @inline
@@ -34,6 +44,8 @@ def factors_of(chance: float, signs: Floats) -> _Factors:
         signs[TYPE_OPENNESS] - 0.5,
         signs[TYPE_SIZE] - 1.5,
         signs[ASKED_LABELS] - 0.5,
+        max(_SMALL_PROJECT - signs[PROJECT_SIZE], 0.0),
+        signs[LENGTH] - 0.5,
     )
 
 

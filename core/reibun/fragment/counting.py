@@ -39,6 +39,7 @@ from reibun.fragment.memory import (
     Lessons,
     Memory,
 )
+from reibun.fragment.moods import count_moods, moods_at
 from reibun.fragment.table import add, mix, observe, tally
 from reibun.fragment.words import Records
 from reibun.jit import Ints, Longs, inline, kernel, leaf
@@ -86,10 +87,10 @@ def count_lessons(
                     add(memory.counts, mix(BROKEN_BONDS, passage[edge, FLAGS] & SPOKEN), change)
         if lessons.whole[lesson]:
             template = _template(facts, passage, spans, lessons.questions[lesson])
-            _count_carrier(memory, facts, passage, spans, change)
-            _count_template(memory, POOL, template, change)
+            moods = _count_carrier(memory, facts, passage, spans, change)
+            _count_template(memory, POOL, template, moods, change)
             for group in lessons.groups[lessons.group_bounds[lesson] : lessons.group_bounds[lesson + 1]]:
-                _count_template(memory, group, template, change)
+                _count_template(memory, group, template, moods, change)
 
 
 @kernel
@@ -111,10 +112,11 @@ def _template(facts: Records, passage: Ints, spans: Ints, question: int) -> Long
 
 
 @leaf
-def _count_template(memory: Memory, group: int, template: Longs, change: int) -> None:
+def _count_template(memory: Memory, group: int, template: Longs, moods: int, change: int) -> None:
     """Shorter runs count the longer ones damped, as they are only asked when the longer ones fail."""
     counts = memory.counts
     add(counts, mix(USES, group), change)
+    count_moods(counts, group, moods, change)
     for at in range(2, len(template)):
         before, previous, symbol = template[at - 2], template[at - 1], template[at]
         step = change * UNIT
@@ -147,13 +149,16 @@ def _count_use(memory: Memory, group: int, earlier: Longs, label_symbol: int, ch
 
 
 @leaf
-def _count_carrier(memory: Memory, facts: Records, passage: Ints, spans: Ints, change: int) -> None:
-    done = 0
+def _count_carrier(memory: Memory, facts: Records, passage: Ints, spans: Ints, change: int) -> int:
+    """Count the words outside phrases, and return their moods."""
+    done = moods = 0
     for span in range(len(spans) + 1):
         for token in range(done, spans[span, 0] if span < len(spans) else len(passage)):
             _count_case(memory.types[CARRIER], passage[token, FLAGS], change)
             _count_word(memory, CARRIER, ALL_WORDS, facts[passage[token, ROW]], change)
+            moods |= moods_at(facts[passage[token, ROW]]["moods"], token, len(passage))
         done = spans[span, 1] if span < len(spans) else done
+    return moods
 
 
 @leaf

@@ -52,6 +52,8 @@ def _is_no_phrase(words: Words, cue: tuple[int, int, int], finder: CueFinder) ->
     "And" often is, but not in "Saturday and Sunday".
     """
     first, last, roles = cue
+    if roles & Cue.NEGATOR and not finder.words[Cue.SUITING].isdisjoint(words[last : last + 1]):
+        return True
     if roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1):
         return not roles & Cue.WEAK_CORRECTION
     if not roles & _LIST:

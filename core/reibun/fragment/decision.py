@@ -1,28 +1,23 @@
 """Which intents a verdict gives and how sure they are, or that the input is to be declined."""
 
 import math
-import string
 
 import numpy as np
 
 from reibun.fragment.asides import ASIDE, is_aside, takes_aside_for_phrase
 from reibun.fragment.evidence import weigh
+from reibun.fragment.gibberish import is_gibberish
 from reibun.fragment.habits import BRIEF
 from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.reader import Reader
-from reibun.fragment.refusals import REFUSING, is_refused
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
-from reibun.lexicon import lexicon_for
 from reibun.results import rounded
-from reibun.tokens import Words
 
 _OFF_TOPIC_DOUBT = 0.5
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
 _MOST_UNSEEN = 0.5
-_ALL_NEW = 0.99
-_LEAST_FREQUENCY = 1e-7
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -38,9 +33,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         return None
     if not inventory.has_intents:
         return {}
-    if best.new_phrases >= _ALL_NEW and not reader.asked and _is_gibberish(reader, verdict):
-        return None
-    if best.off_topic and not reader.asked and _is_line_noise(verdict.passage.words):
+    if not reader.asked and is_gibberish(reader, verdict):
         return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
@@ -52,8 +45,6 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     suspicion = reader.model.suspicion
     if suspicion.declines(off_topic, right, best.vote) or (roles & ASIDE and is_aside(reader, verdict)):
         return {} if _is_bare_answer(reader, verdict) else None
-    if roles & REFUSING and is_refused(reader, verdict):
-        return None
     doubt = wrong + _OFF_TOPIC_DOUBT * suspicion.share * off_topic
     intents = {inventory.group_names[best.group]: rounded(right / (right + doubt))}
     for group in further:
@@ -81,25 +72,6 @@ def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> l
         if vote > _FURTHER_INTENT and group >= FIRST_INTENT and group != best and reader.leanings[group] >= 0
         if is_free or (vote > _RARE_FURTHER_INTENT and inventory.together.get((best, group)))
     ]
-
-
-def _is_gibberish(reader: Reader, verdict: Verdict) -> bool:
-    """Whether no example has any of the words, and they mostly aren't words at all."""
-    words = verdict.passage.words
-    if reader.model.stand_ins.knows_any(words):
-        return False
-    frequency = lexicon_for(reader.model.finder.language).frequency
-    return all(map(str.isalpha, words)) and 2 * sum(
-        frequency(word) < _LEAST_FREQUENCY for word in words
-    ) >= len(words)
-
-
-def _is_line_noise(words: Words) -> bool:
-    """Whether there are no letters, and more marks than the numbers have use for: "$3&#!"."""
-    if any(map(str.isalpha, words)):
-        return False
-    marks = sum(word in string.punctuation for word in words) - (words[-1] in ".!?")
-    return marks > max(sum(word[0].isdecimal() for word in words), 1)
 
 
 def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:

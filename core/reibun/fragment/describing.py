@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reibun.fragment.moods import PAST, PRYING, QUESTION, QUESTION_EDGE, REQUESTING, SUPPOSING, THIRD_PERSON
+from reibun.fragment.network import dot
 from reibun.fragment.table import code_points, mix, symbol_of_letters
+from reibun.fragment.weights import GIST
 from reibun.fragment.words import (
     BAND_EDGES,
     CHARACTER,
@@ -32,11 +35,21 @@ from reibun.speech import Cue, cue_finder_for
 from reibun.tokens import is_unspaced
 from reibun.values.classes import word_classes
 
-_VECTOR_SCALE = 400.0
+VECTOR_SCALE = 400.0
 """What a unit vector is multiplied by to be stored in bytes."""
 _SIGN_FREQUENCY = 2e-3
 """Frequency lists leave out punctuation."""
-_SHAPE_BITS, _UNSPACED, _IN_THESAURUS, _ASKS, _ASKS_AT_EDGE = 63, 64, 128, 256, 512
+_SHAPE_BITS, _UNSPACED, _IN_THESAURUS, _DERIVED, _FIRST_MOOD = 63, 64, 128, 256, 512
+_MOODS_OF_CUES = {
+    Cue.QUESTION: QUESTION,
+    Cue.PRYING: PRYING,
+    Cue.PAST: PAST,
+    Cue.SUPPOSING: SUPPOSING,
+    Cue.REQUESTING: REQUESTING,
+    Cue.THIRD_PERSON: THIRD_PERSON,
+    Cue.QUESTION_EDGE: QUESTION_EDGE,
+}
+_SHORTEST_INFLECTED, _ORDINARY_FREQUENCY = 5, 2e-6
 
 
 class _Describing(NamedTuple):
@@ -44,17 +57,22 @@ class _Describing(NamedTuple):
     vectors: Bytes
     table: PieceTable
     centre: Floats
+    gist: Floats
 
 
 class Describer:
     def __init__(self, arrays: WordArrays, language: str) -> None:
         self._lexicon, self._marks = lexicon_for(language), _marks_of(language)
-        self._held = _hold(_Describing(*arrays[:2], self._lexicon.pieces.table, self._lexicon.centre))
+        classes = cue_finder_for(language).words
+        self._past_endings, self._endings = tuple(classes[Cue.PAST_ENDING]), tuple(classes[Cue.ENDING])
+        self._held = _hold(_Describing(*arrays[:2], self._lexicon.pieces.table, self._lexicon.centre, GIST))
 
     def describe(self, word: str, row: int, in_thesaurus: bool) -> None:
         small, capital = self._lexicon.pieces.of(word)
         marks = self._marks.get(word, 0) | in_thesaurus * _IN_THESAURUS
         marks = marks & ~_SHAPE_BITS | _shape_and_script(word, marks & _SHAPE_BITS)
+        if word.endswith(self._endings) and len(word) >= _SHORTEST_INFLECTED:
+            marks |= _DERIVED | word.endswith(self._past_endings) * PAST * _FIRST_MOOD
         numbers = array("i", [row, marks, len(small), len(capital), *small, *capital])
         frequency = self._lexicon.frequency(word) if word[0].isalpha() else _SIGN_FREQUENCY
         _describe(self._held, numbers.tobytes() + code_points(word), frequency)
@@ -68,12 +86,14 @@ def _hold(arrays: _Describing) -> Held[_Describing]:
 @kernel
 def _describe(held: Held[_Describing], packed: bytes, listed_frequency: float) -> None:
     """Fill in a row, from a header, the word's pieces without and with a capital, and its letters."""
-    (facts, vectors, table, centre), numbers = borrowed(held), np.frombuffer(packed, np.int32)
+    (facts, vectors, table, centre, gist), numbers = borrowed(held), np.frombuffer(packed, np.int32)
     row, marks, middle, end = numbers[0], numbers[1], 4 + numbers[2], 4 + numbers[2] + numbers[3]
     word, vector, letters = facts[row], np.empty(len(centre), np.float32), numbers[end:]
     word["weight"], name_likeness = embed_word(table, centre, numbers[4:middle], numbers[middle:end], vector)
     for axis in range(len(vector)):
-        vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(_VECTOR_SCALE)), -127), 127)
+        vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(VECTOR_SCALE)), -127), 127)
+    for axis in range(len(gist)):
+        word["gist"][axis] = dot(gist[axis], vector)
     symbol, shape = symbol_of_letters(letters), marks & _SHAPE_BITS
     word["symbol"], word["shape"], word["family_share"] = symbol, shape, FAMILY_SHARES[shape]
     word["family"] = FAMILY_SYMBOLS[shape] if IS_VALUE_SHAPE[shape] else symbol
@@ -83,7 +103,8 @@ def _describe(held: Held[_Describing], packed: bytes, listed_frequency: float) -
     for edge in BAND_EDGES:
         word["band"] += 2 * (frequency > edge)
     word["unspaced"], word["in_thesaurus"] = marks & _UNSPACED, marks & _IN_THESAURUS
-    word["asks"], word["asks_at_edge"] = marks & _ASKS, marks & _ASKS_AT_EDGE
+    word["is_derived"] = marks & _DERIVED != 0 and name_likeness <= 0 and frequency > _ORDINARY_FREQUENCY
+    word["moods"] = marks // _FIRST_MOOD
     _spell(word, letters)
 
 
@@ -119,8 +140,10 @@ def _shape_and_script(word: str, known_shape: int) -> int:
 
 @functools.cache
 def _marks_of(language: str) -> dict[str, int]:
-    """For the words that a language's tables name: the shape of their class, and whether they ask."""
+    """For the words that a language's tables name: the shape of their class, and their moods."""
     marks = {word: CLASSED + number - 1 for word, number in word_classes(language).items()}
-    for cue, bit in ((Cue.QUESTION, _ASKS), (Cue.QUESTION_EDGE, _ASKS_AT_EDGE)):
-        marks |= {word: marks.get(word, 0) | bit for word in cue_finder_for(language).words[cue]}
+    for cue, mood in _MOODS_OF_CUES.items():
+        marks |= {
+            word: marks.get(word, 0) | mood * _FIRST_MOOD for word in cue_finder_for(language).words[cue]
+        }
     return marks

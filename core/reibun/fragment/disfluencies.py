@@ -38,6 +38,7 @@ _FURTHEST_REPAIR = 12
 _COST_PER_MOVE_BACK = 0.4
 _LISTING_COST = 30.0
 _UNLIKE_COST = 8.0
+_DASH = ord("-")
 
 
 @leaf
@@ -74,9 +75,10 @@ def _is_word(word: Any) -> bool:
 
 @inline
 def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
-    """Whether the tokens after `last` say again those from `first`, but for a closing punctuation mark."""
+    """Whether the tokens after `last` say again those from `first`, but for a mark or a broken-off word."""
     tokens, facts = utterance.tokens, utterance.facts
     length = last - first - int(facts[tokens[last - 1]["row"]]["shape"] == PUNCTUATION)
+    length -= length > 1 and _is_broken_off(utterance, last - 2, last + length - 1)
     if length < 1 or last + length > len(tokens) or tokens[last]["flags"] & GLUED:
         return False
     has_word = False
@@ -90,6 +92,14 @@ def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
         word["length"] == 1 or (word["band"] < RARE and not tokens[first]["carried"])
     )
     return has_word and not is_one_word
+
+
+@inline
+def _is_broken_off(utterance: Utterance, at: int, again: int) -> bool:
+    """Whether an unknown word has a dash, and isn't said again: the "Ba-" of "to Ba- to Derby"."""
+    token, mark = utterance.tokens[at], word_at(utterance, at + 1)
+    is_said_again = again < len(utterance.tokens) and utterance.tokens[again]["symbol"] == token["symbol"]
+    return bool(mark["letters"][0] == _DASH and not (token["types"] or token["carried"] or is_said_again))
 
 
 @inline

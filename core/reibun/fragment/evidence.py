@@ -8,10 +8,11 @@ from reibun.fragment.lattice import INSERT, PHRASE, WIDTH, Lattice, final_node
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import cost_of, rough_log
 from reibun.fragment.memory import ALL_WORDS, END, MUTED, PAIR, POOL, SINGLE, START, USES, Memory
+from reibun.fragment.moods import MOODS, moods_at, rate_moods
 from reibun.fragment.network import UNITS, Network, activate, output_of
-from reibun.fragment.signs import is_usual_value, likeness_to_type
+from reibun.fragment.signs import derived_as_name, is_usual_value, likeness_to_type
 from reibun.fragment.table import get, mix
-from reibun.fragment.utterance import Utterance, word_at
+from reibun.fragment.utterance import Utterance, form_odds, word_at
 from reibun.fragment.words import COMMON, NEAR_WORDS
 from reibun.jit import Floats, inline, kernel, leaf
 
@@ -47,8 +48,6 @@ from reibun.jit import Floats, inline, kernel, leaf
     UNSEEN_BUT_KNOWN,
     STRANGEST,
     UNSEEN_SUPPORT,
-    NEW_QUESTION,
-    NEW_QUESTION_EDGE,
     # Whether the intent's examples have the path's symbols next to each other.
     STARTS_ALIKE,
     ENDS_ALIKE,
@@ -57,8 +56,12 @@ from reibun.jit import Floats, inline, kernel, leaf
     NEW_PHRASE_COUNT,
     FOREIGN_LABELS,
     PROJECT_SIZE,
-    EVIDENCE,
+    # Of the word in a new phrase that fits its type worst.
+    ODDEST_FORM,
+    DERIVED_AS_NAME,
+    _STRANGE_MOODS,
 ) = range(38)
+EVIDENCE = _STRANGE_MOODS + MOODS
 
 _MOST_TALLIED = 4.0
 _FULL_SUPPORT = 4.5
@@ -71,7 +74,7 @@ _LONGEST = 40
 def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int, evidence: Floats) -> None:
     """How well the best path of a counted group explains the words."""
     index, whole, count = final_node(lattice), 1e-9, len(utterance.tokens)
-    gain, moves = -lattice.nodes[index]["cost"], 0
+    gain, moves, moods = -lattice.nodes[index]["cost"], 0, 0
     while index:
         arc = lattice.arcs[lattice.nodes[index]["best"]]
         for at in range(arc["origin"] // WIDTH, min(index // WIDTH, count)):
@@ -83,9 +86,11 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
                 _note_phrase_word(memory, utterance, at, arc["what"], arc["source"], evidence)
             else:
                 _note_carrier_word(memory, utterance, at, group, evidence)
+                moods |= 0 if token["flags"] & MUTED else moods_at(word_at(utterance, at)["moods"], at, count)
         _note_move(memory, lattice, index, group, evidence)
         index, moves = arc["origin"], moves + 1
     evidence[PAIRS_ALIKE] /= moves
+    rate_moods(memory.counts, group, moods, evidence[_STRANGE_MOODS:])
     for tally in (
         UNSEEN_MASS,
         UNSEEN_COMMON,
@@ -132,6 +137,11 @@ def _note_phrase_word(
     if source == NEW and not is_usual_value(utterance, at, kind):
         likeness = likeness_to_type(memory, utterance, kind, at, ALL_WORDS)
         evidence[NEW_PHRASES] += telling
+        oddness = -rough_log(form_odds(memory, kind, word_at(utterance, at)) / memory.prices["unknown_odds"])
+        evidence[ODDEST_FORM] = max(evidence[ODDEST_FORM], oddness)
+        evidence[DERIVED_AS_NAME] = max(
+            evidence[DERIVED_AS_NAME], derived_as_name(memory, utterance, kind, at)
+        )
         evidence[NEW_PHRASE_LIKENESS] += telling * likeness
     else:
         evidence[BEST_KNOWN_PHRASE] = max(evidence[BEST_KNOWN_PHRASE], telling)
@@ -163,10 +173,6 @@ def _note_unseen_word(memory: Memory, utterance: Utterance, at: int, group: int,
     evidence[UNSEEN_COMMON] += 0.5 * (word["band"] >= COMMON)
     evidence[STRANGEST] = max(evidence[STRANGEST], word["telling"] * (1 - support))
     evidence[UNSEEN_SUPPORT] = max(evidence[UNSEEN_SUPPORT], word["telling"] * support)
-    if not utterance.tokens[at]["flags"] & MUTED:
-        is_at_edge = at == 0 or at == len(utterance.tokens) - 1
-        evidence[NEW_QUESTION] = max(evidence[NEW_QUESTION], word["asks"])
-        evidence[NEW_QUESTION_EDGE] = max(evidence[NEW_QUESTION_EDGE], word["asks_at_edge"] and is_at_edge)
 
 
 @kernel

@@ -17,8 +17,9 @@ from reibun.tokens import Words
 BRIEF = 2
 """The most words beside the phrases of a short answer."""
 _PREFERENCE, _ASIDE = int(Cue.PREFERENCE), int(Cue.ASIDE)
+_NO = int(Cue.WEAK_CORRECTION)
 _REACH_OF_PREFERENCE = 2
-TELLING_CUES = NEGATES_REQUEST | _PREFERENCE | _ASIDE
+TELLING_CUES = NEGATES_REQUEST | _PREFERENCE | _ASIDE | _NO
 
 
 def is_mostly_aside(words: Words, cues: Cues) -> bool:
@@ -37,6 +38,8 @@ class Habits:
     def __init__(self) -> None:
         self.negating: Counter[int] = Counter()
         """By group, the examples that hold a negator."""
+        self.negative: Counter[int] = Counter()
+        """By group, the examples that hold one or open with "no"."""
         self.negated_words: Counter[tuple[int, str]] = Counter()
         """By group, the words that a negator governs."""
         self.after_preference: Counter[int] = Counter()
@@ -48,12 +51,9 @@ class Habits:
         self.beside_bare_answers: Counter[str] = Counter()
 
     def count(self, lesson: Lesson, change: int) -> None:
-        for word, flags in zip(lesson.words, lesson.flags, strict=True) if lesson.cues else ():
-            for group in lesson.groups if flags & NEGATED else ():
-                tally(self.negated_words, (group, word), change)
+        if lesson.cues:
+            self._count_negators(lesson, change)
         for _, end, roles in lesson.cues:
-            for group in lesson.groups if roles & NEGATES_REQUEST else ():
-                self.negating[group] += change
             for first, _, label in lesson.spans if roles & _PREFERENCE else ():
                 self.after_preference[label] += change * (0 <= first - end <= _REACH_OF_PREFERENCE)
         for group in lesson.groups if lesson.cues and is_mostly_aside(lesson.words, lesson.cues) else ():
@@ -64,3 +64,13 @@ class Habits:
                 self.brief[group] += change
             for word in carrier if lesson.groups == [NO_INTENT] else ():
                 tally(self.beside_bare_answers, word, change)
+
+    def _count_negators(self, lesson: Lesson, change: int) -> None:
+        negators = sum(roles & NEGATES_REQUEST != 0 for _, _, roles in lesson.cues)
+        opens_with_no = lesson.cues[0][0] == 0 and lesson.cues[0][2] & _NO
+        for group in lesson.groups:
+            self.negating[group] += change * negators
+            self.negative[group] += change * bool(negators or opens_with_no)
+            for word, flags in zip(lesson.words, lesson.flags, strict=True):
+                if flags & NEGATED:
+                    tally(self.negated_words, (group, word), change)

@@ -86,9 +86,11 @@ def label_hints(
 def cue_hints(passage: Passage) -> list[Hint]:
     if not passage.roles & _HINTED:
         return []
-    hints = []
+    hints, negated = [], -1
     for first, last, roles in passage.cues:
-        if roles & Cue.HEDGE and not is_title(passage.words, passage.flags, first, last):
+        # The "well" of "not well" is no hedge.
+        negated = last if roles & Cue.NEGATOR else negated
+        if roles & Cue.HEDGE and first != negated and not is_title(passage.words, passage.flags, first, last):
             hints.append(Hint(HEDGE, *_with_comma(passage.words, first, last)))
         if roles & _NEGATING:
             hints.append(Hint(NEGATOR, first, last))

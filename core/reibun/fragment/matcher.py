@@ -1,21 +1,20 @@
 """The `fragment` method, from tokens to an alignment."""
 
-import functools
 from collections.abc import Mapping
 
-from reibun.alignment import Alignment, Mention, Part
+from reibun.alignment import Alignment, Part
 from reibun.examples import Example
-from reibun.fragment.cue_flags import NEGATES_REQUEST
 from reibun.fragment.decision import decide
+from reibun.fragment.denials import DENYING
 from reibun.fragment.explanation import Explainer
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.model import Model
-from reibun.fragment.negation import NEGATING, Scopes
-from reibun.fragment.passages import Passage, fillers_in, passage_of
+from reibun.fragment.negation import NEGATING, Scopes, flag_negated
+from reibun.fragment.passages import fillers_in, passage_of
 from reibun.fragment.reader import Reader
 from reibun.fragment.splitting import split
+from reibun.fragment.stances import settle
 from reibun.fragment.verdict import Verdict
-from reibun.fragment.words import IS_VALUE_SHAPE
 from reibun.requests import Request
 from reibun.results import rounded
 from reibun.speech import Cue
@@ -23,7 +22,6 @@ from reibun.tokens import Tokens
 
 _PREFERENCE = int(Cue.PREFERENCE)
 _FALLS_WITH_INTENT = 0.3
-_TIMES = {"date", "time", "datetime"}
 
 
 def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str, Example]) -> Alignment:
@@ -38,13 +36,19 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
         whole = reader.read(passage)
     alignment = Alignment([], [], [] if request.explain else None, whole.cost)
     requests = split(reader, passage, whole) if model.inventory.has_intents else [(whole, False)]
-    for verdict, retracted in requests:
-        verdict = _prefer(reader, verdict) if verdict.passage.roles & _PREFERENCE else verdict
-        intents = None if retracted else decide(reader, verdict)
+    for own, retracted in requests:
+        verdict = _prefer(reader, own) if own.passage.roles & _PREFERENCE else own
+        is_denying = verdict.passage.roles & DENYING
+        if verdict.passage.roles & NEGATING and not retracted:
+            flag_negated(reader, verdict)
+        if is_denying and not retracted:
+            verdict, intents = settle(
+                reader, verdict, [other for other, gone in requests if other is not own and not gone]
+            )
+        else:
+            intents = None if retracted else decide(reader, verdict)
         first, last = (0, len(tokens.words)) if len(requests) == 1 else _extent(verdict)
         if intents is not None:
-            if verdict.passage.roles & NEGATING and verdict.mentions:
-                _flag_negated(reader, verdict)
             mentions = [*verdict.inherited, *verdict.mentions]
             # Spans were chosen given the intent. Under a wrong one, some of them are wrong too.
             kept = 1 - _FALLS_WITH_INTENT * (1 - max(intents.values())) if intents else 1.0
@@ -54,7 +58,7 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
             alignment.withdrawn += [*verdict.withdrawn, *verdict.inherited, *verdict.mentions]
-        if intents is None and verdict.passage.roles & NEGATES_REQUEST:
+        if intents is None and is_denying:
             alignment.refuses = True
         if alignment.matches is not None:
             explainer = Explainer(reader, model.piece_index(), examples)
@@ -82,20 +86,3 @@ def _prefer(reader: Reader, verdict: Verdict) -> Verdict:
     again.inherited = verdict.inherited
     again.withdrawn += verdict.withdrawn + [mention for _, _, mention in passed]
     return again
-
-
-def _flag_negated(reader: Reader, verdict: Verdict) -> None:
-    model, scopes = reader.model, Scopes(verdict.passage, verdict.mentions)
-    negates = model.habits.negating[verdict.best.group] > 0
-    is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
-    # A printer that doesn't work is a fault to report, and a Monday that doesn't is unwanted.
-    unsuited = [each for each in scopes.unsuited() if not _TIMES.isdisjoint(model.book.kinds_of(each.label))]
-    for mention in *scopes.negated(is_value, intent_negates=negates), *scopes.left_out(), *unsuited:
-        mention.negated = True
-
-
-def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:
-    """ "No Thursday" and "no four" lack a comma. "No onions" doesn't."""
-    vocabulary = reader.model.vocabulary
-    rows = [vocabulary.rows[word] for word in passage.tokens.words[mention.first : mention.last]]
-    return bool(IS_VALUE_SHAPE[vocabulary.arrays.facts["shape"][rows]].any())

@@ -16,6 +16,7 @@ TRIPLE, PAIR, SINGLE, SKIP_ONE, USES, LABEL_PHRASE, TYPE_PHRASE, PREFIX, WHOLE, 
 USED_LABELS, HOLDING_TYPES = 11, 12
 BROKEN_BONDS = 13
 """How often the examples' spans have an edge between bound tokens."""
+MOOD = 14
 
 POOL = 0
 """The group that counts the examples of all intents together."""

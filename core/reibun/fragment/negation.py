@@ -1,15 +1,20 @@
 """Which phrases the speaker doesn't want: "anything but Thai", "June instead of May", タイ料理以外."""
 
+import functools
 from collections.abc import Callable
 
 from reibun.alignment import Mention
 from reibun.fragment.passages import Passage
+from reibun.fragment.reader import Reader
+from reibun.fragment.verdict import Verdict
+from reibun.fragment.words import IS_VALUE_SHAPE
 from reibun.speech import Cue, Cues
 
 NEGATING = int(Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_EXCLUSION | Cue.FREE_OF)
 _REACH_OF_NEGATOR = 4
 _REACH_OF_EXCLUSION = 2
 """The most words between the cue and its phrase."""
+_TIMES = {"date", "time", "datetime"}
 
 
 class Scopes:
@@ -114,3 +119,22 @@ class Scopes:
             return False
         is_comma = self._words[first] in ",、"
         return bool(self._roles_between(first, len(self._words) if is_comma else last) & Cue.LIST)
+
+
+def flag_negated(reader: Reader, verdict: Verdict) -> None:
+    if not verdict.mentions:
+        return
+    model, scopes = reader.model, Scopes(verdict.passage, verdict.mentions)
+    negates = model.habits.negating[verdict.best.group] > 0
+    is_value = functools.partial(_may_be_an_answer, reader, verdict.passage)
+    # A printer that doesn't work is a fault to report, and a Monday that doesn't is unwanted.
+    unsuited = [each for each in scopes.unsuited() if not _TIMES.isdisjoint(model.book.kinds_of(each.label))]
+    for mention in *scopes.negated(is_value, intent_negates=negates), *scopes.left_out(), *unsuited:
+        mention.negated = True
+
+
+def _may_be_an_answer(reader: Reader, passage: Passage, mention: Mention) -> bool:
+    """ "No Thursday" and "no four" lack a comma. "No onions" doesn't."""
+    vocabulary = reader.model.vocabulary
+    rows = [vocabulary.rows[word] for word in passage.tokens.words[mention.first : mention.last]]
+    return bool(IS_VALUE_SHAPE[vocabulary.arrays.facts["shape"][rows]].any())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reibun.jit import Floats, inline
+from reibun.jit import Floats, inline, kernel
 from reibun.machine import add_rows
 
 UNITS = 32
@@ -33,3 +33,23 @@ def output_of(network: Network, levels: Floats, output: int) -> float:
     for unit in range(UNITS):
         summed += levels[unit] * weights[unit]
     return float(summed)
+
+
+@inline
+def dot(one: Floats, other: Floats) -> float:
+    product = np.float32(0)
+    for axis in range(len(one)):
+        product += one[axis] * other[axis]
+    return product  # type: ignore[return-value]
+
+
+def chance_of(network: Network, inputs: tuple[float, ...]) -> float:
+    """By the first output, as log odds."""
+    return _chance_of(network, np.array(inputs, np.float32))
+
+
+@kernel
+def _chance_of(network: Network, inputs: Floats) -> float:
+    levels = np.empty(UNITS, np.float32)
+    activate(network.hidden, inputs, levels)
+    return float(1 / (1 + np.exp(-output_of(network, levels, 0))))

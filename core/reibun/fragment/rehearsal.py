@@ -78,7 +78,7 @@ def _learn(corrections: Corrections, stage: Stage, usable: Ints, trials: Doubles
         rehearsal = rehearse(stage, usable[number], corrections.span_layer)
         chances = chances_of(corrected_costs(corrections, rehearsal.traits))
         if number >= len(usable) - _MOST_TRIED:
-            size = _note_trials(rehearsal, chances, trials, size)
+            size = note_trials(rehearsal, chances, trials, size)
         if _descend(corrections, squares, rehearsal, chances):
             unsettled.append(rehearsal)
     for _ in range(_ROUNDS - 1):
@@ -130,7 +130,7 @@ def _count_errors(rehearsal: Rehearsal, spans: Ints) -> None:
 
 
 @leaf
-def _note_trials(rehearsal: Rehearsal, chances: Doubles, trials: Doubles, size: int) -> int:
+def note_trials(rehearsal: Rehearsal, chances: Doubles, trials: Doubles, size: int) -> int:
     traits, chosen = rehearsal.traits, 0
     for reading in range(len(chances)):
         chosen = reading if chances[reading] > chances[chosen] else chosen

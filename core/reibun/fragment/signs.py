@@ -21,7 +21,7 @@ from reibun.fragment.memory import (
 )
 from reibun.fragment.table import distinct, get, total
 from reibun.fragment.utterance import ASKED, Utterance, has_hint, word_at
-from reibun.fragment.words import COMMON, IS_VALUE_SHAPE, PUNCTUATION, RARE
+from reibun.fragment.words import COMMON, GIST_AXES, IS_VALUE_SHAPE, PUNCTUATION, RARE
 from reibun.jit import Floats, inline
 
 (
@@ -49,17 +49,20 @@ from reibun.jit import Floats, inline
     LIKE_NAMES_INSIDE,
     ALL_COMMON_PHRASES,
     STORED_CARRIER_WORDS,
+    DERIVED_AS_NAMES,
     SUMMED_SIGNS,
-) = range(25)
+) = range(26)
 """The signs that are also added up over a reading's spans."""
 
 ENTRY_COST, LENGTH, TYPE_SIZE, TYPE_OPENNESS, TYPE_LENGTH, PROJECT_SIZE, LIKENESS, LEAST_LIKENESS = range(
-    24, 32
+    25, 33
 )
 
 # The signs of each of the words at and beside a span's edges.
 ABSENT, TELLING, CARRIED, FAMILIAR, LIKE_TYPE, LIKE_CARRIER, LIKE_NAME, IS_VALUE = range(8)
-_BEFORE, _FIRST, _LAST, _AFTER, SIGNS = range(32, 72, 8)
+_BEFORE, _FIRST, _LAST, _AFTER, GISTS = range(33, 73, 8)
+SIGNS = GISTS + 4 * GIST_AXES
+"""The signs end with the gists of those four words."""
 
 
 @inline
@@ -81,6 +84,9 @@ def fill_signs(memory: Memory, utterance: Utterance, mark: Any, signs: Floats) -
     edges = (_BEFORE, first - 1, FIRST_WORDS), (_FIRST, first, FIRST_WORDS)
     for offset, at, bag in (*edges, (_LAST, last - 1, LAST_WORDS), (_AFTER, last, LAST_WORDS)):
         _note_word(memory, utterance, kind, at, bag, signs[offset:])
+    for number, at in enumerate((first - 1, first, last - 1, last)):
+        for axis in range(GIST_AXES if 0 <= at < len(tokens) else 0):
+            signs[GISTS + number * GIST_AXES + axis] = word_at(utterance, at)["gist"][axis]
 
 
 @inline
@@ -117,6 +123,22 @@ def _is_value(word: Any) -> bool:
 def is_usual_value(utterance: Utterance, at: int, kind: int) -> bool:
     """Whether a word is of a class, such as the numbers, that a type's phrases have."""
     return _is_value(word_at(utterance, at)) and holds(utterance.tokens[at]["types"], kind)
+
+
+@inline
+def derived_as_name(memory: Memory, utterance: Utterance, kind: int, at: int) -> float:
+    """For the likes of "raining" in a type that lacks it, the share of the type's words that are names."""
+    token = utterance.tokens[at]
+    if (
+        not word_at(utterance, at)["is_derived"]
+        or holds(token["types"], kind)
+        or token["flags"] & CASE_BITS == CAPITAL
+    ):
+        return 0.0
+    bands, names = memory.types[kind]["bands"], 0
+    for band in range(len(bands)):
+        names += bands[band] * (band % 2 or band < RARE)
+    return float(names / (bands.sum() + 0.5))
 
 
 @inline
@@ -168,6 +190,7 @@ def _note_wording(
         signs[CARRIER_WORDS_INSIDE] += is_carrier
         signs[UNSEEN_WORDS_INSIDE] += strange and not token["carried"]
         signs[RARE_WORDS_INSIDE] += strange and (word["band"] < RARE or word["band"] % 2)
+        signs[DERIVED_AS_NAMES] += derived_as_name(memory, utterance, kind, at)
         signs[NUMBERS_INSIDE] += strange and _is_value(word)
         if at == first:
             signs[COMMON_FIRST_WORDS], signs[CARRIER_FIRST_WORDS] = common, is_carrier

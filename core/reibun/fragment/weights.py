@@ -14,6 +14,9 @@ _WEIGHTS = json.loads(files("reibun.fragment").joinpath("weights.json").read_byt
 SPAN_LAYER = np.array(_WEIGHTS["span_layer"], np.float32)
 """The hidden layer over a span's signs, whose units are among a reading's measures."""
 
+GIST = np.array(_WEIGHTS["gist"], np.float32)
+"""From a word's vector to the few numbers that are among the signs of a span."""
+
 MEASURE_WEIGHTS = np.array(_WEIGHTS["measures"], np.float32)
 """In the order of the measures in `traits`."""
 
@@ -22,6 +25,9 @@ CALIBRATION = np.array(_WEIGHTS["calibration"])
 
 JUDGE = Network(np.array(_WEIGHTS["judge_layer"], np.float32), np.array(_WEIGHTS["judge_output"], np.float32))
 """From an intent's evidence to the odds of a right intent, a wrong one and off-topic input."""
+
+STANCE = Network(*(np.array(_WEIGHTS[name], np.float32) for name in ("stance_layer", "stance_output")))
+"""From the traits of a stance to the odds that it is the speaker's."""
 
 WHOLE_WEIGHTS: list[float] = _WEIGHTS["whole"]
 PART_WEIGHTS: list[float] = _WEIGHTS["part"]

@@ -3,7 +3,7 @@
 import functools
 import tomllib
 from collections.abc import Iterable
-from enum import IntEnum
+from enum import IntEnum, auto
 from importlib.resources import files
 from itertools import compress
 
@@ -13,60 +13,102 @@ from reibun.tokens import Words, words_of
 class Cue(IntEnum):
     """What a phrase may be doing. Each is a key, in small letters, of the languages' tables."""
 
-    FILLER = 1 << 0
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
+        """A bit each. `IntFlag` would make a member of every combination, slowly."""
+        return 1 << count
+
+    FILLER = auto()
     """Says nothing, wherever it stands: "um"."""
-    HEDGE = 1 << 1
+    HEDGE = auto()
     """May say nothing: "you know"."""
-    CORRECTION = 1 << 2
+    CORRECTION = auto()
     """What follows replaces something before: "I mean"."""
-    WEAK_CORRECTION = 1 << 3
+    WEAK_CORRECTION = auto()
     """The same, but the phrase has other uses: "no"."""
-    RETRACTION = 1 << 4
+    RETRACTION = auto()
     """Takes back all that came before: "scratch that"."""
-    PREFERENCE = 1 << 5
+    PREFERENCE = auto()
     """What came before replaces what follows: "instead of"."""
-    NEGATOR = 1 << 6
+    NEGATOR = auto()
     """Negates the words that follow: "not"."""
-    EXCLUSION = 1 << 7
+    EXCLUSION = auto()
     """Negates a phrase that follows, and leaves the request as it is: "without"."""
-    LATE_EXCLUSION = 1 << 8
+    LATE_EXCLUSION = auto()
     """Negates the phrase before it: 以外."""
-    IDIOM = 1 << 9
+    IDIOM = auto()
     """Looks like another cue, and is none: "no worries"."""
-    JOIN = 1 << 10
+    JOIN = auto()
     """May stand between two requests: "and"."""
-    CONTRAST = 1 << 11
+    CONTRAST = auto()
     """Ends the reach of a negator: "but"."""
-    LIST = 1 << 12
+    LIST = auto()
     """Carries a negation over to the next item: "or"."""
-    ASIDE = 1 << 13
+    ASIDE = auto()
     """Is about the conversation, and answers no question: "one moment", "good morning"."""
-    LATE_NEGATOR = 1 << 14
+    LATE_NEGATOR = auto()
     """Negates the words before it: ないで."""
-    NUMBER_LINK = 1 << 15
+    NUMBER_LINK = auto()
     """May stand inside a number or another value: "point", "quarter to"."""
-    FREE_OF = 1 << 16
+    FREE_OF = auto()
     """Negates a phrase inside it: "sugar free"."""
-    INABILITY = 1 << 17
-    """A negator that reports a difficulty, and turns nothing down: "can't"."""
+    INABILITY = auto()
+    """A negator that reports a difficulty, and may turn nothing down: "doesn't"."""
+    UNABLE = auto()
+    """One that says so in its own right: "can't", and not "didn't"."""
+    DENIAL = auto()
+    """May turn a request down, without being a negator of requests: "stop", "no"."""
+    INVERTING = auto()
+    """A negator that only asks, where it opens a sentence before a subject: "isn't it"."""
+    COMMANDING = auto()
+    """A negator that may open an order: "don't"."""
+    UNWILLING = auto()
+    """A negator or a denial that tells a wish wherever it stands: "no need"."""
 
     # Single words that are too common to be reported by `find`.
-    ARTICLE = 1 << 18
+    ARTICLE = auto()
     """May stand between a correction and its phrase: "the"."""
-    INDEFINITE = 1 << 19
+    INDEFINITE = auto()
     """Stands before a thing that can be asked for, and so also be turned down: "a"."""
-    SUITING = 1 << 20
+    SUITING = auto()
     """After a negator, turns down the day or time before it: "Monday doesn't work"."""
-    QUESTION = 1 << 21
-    """Asks for information, wherever it stands: "why"."""
-    QUESTION_EDGE = 1 << 22
-    """Makes a question of what it starts or ends: "is", "?"."""
-    WISH = 1 << 23
+    WISH = auto()
     """May stand between a negator and what it turns down: "want", "to"."""
+    SAYING = auto()
+    """Passes its negator on to what follows: "said", "think", "bother"."""
+    SUBJECT = auto()
+    """May start a clause: "it", "my"."""
+    OPENER = auto()
+    """Starts a clause that may stand by itself: "please", "just"."""
+    QUESTION = auto()
+    """Asks for information, wherever it stands: "what"."""
+    QUESTION_EDGE = auto()
+    """Makes a question of what it starts or ends: "is", "?"."""
+    PRYING = auto()
+    """Asks for a cause or a culprit: "why"."""
+    PAST = auto()
+    """Tells of what has happened: "did", "already"."""
+    PAST_ENDING = auto()
+    """Ends words that do: "ed"."""
+    ENDING = auto()
+    """Ends many verbs and adjectives, and few names: "ing", "ed"."""
+    SUPPOSING = auto()
+    """Tells of what might happen: "if"."""
+    REQUESTING = auto()
+    """Makes a request, even of a question: "please", "possible"."""
+    THIRD_PERSON = auto()
+    """Is neither the speaker nor the bot: "she"."""
+    CONJUNCTION = auto()
+    """Stands between a request and its reason: "so", "because"."""
+    SUBORDINATOR = auto()
+    """Starts a clause that stays under a negator before it: "whether"."""
+    GOVERNING = auto()
+    """Keeps the next word under a negator before it: the "and" of "don't go and call"."""
 
 
 CORRECTING = int(Cue.CORRECTION | Cue.WEAK_CORRECTION)
-_UNREPORTED = Cue.ARTICLE, Cue.INDEFINITE, Cue.SUITING, Cue.QUESTION, Cue.QUESTION_EDGE, Cue.WISH
+_UNREPORTED = [cue for cue in Cue if cue >= Cue.ARTICLE]
+_INVERTING = int(Cue.INVERTING)
 
 Cues = list[tuple[int, int, int]]
 """The first and last token of each cue phrase, and the bits of what it may be doing."""
@@ -105,10 +147,17 @@ class CueFinder:
             for length in lengths[first] or () if first >= done else ():
                 if roles := self._phrases.get(phrase := words[first : first + length]):
                     done = first + len(phrase)
+                    if roles & _INVERTING and self._is_inverted(words, first, done, found):
+                        roles = Cue.IDIOM.value
                     found.append((first, done, roles))
                     all_roles |= roles
                     break
         return found, all_roles
+
+    def _is_inverted(self, words: Words, first: int, last: int, before: Cues) -> bool:
+        follows_hedge = bool(before) and before[-1][1] == first and before[-1][2] & Cue.HEDGE != 0
+        opens = first == 0 or follows_hedge or not words[first - 1].isalnum()
+        return opens and not self.words[Cue.SUBJECT].isdisjoint(words[last : last + 1])
 
 
 cue_finder_for = functools.cache(CueFinder)

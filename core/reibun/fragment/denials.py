@@ -1,0 +1,202 @@
+"""The negator that may turn a request down, and what the speaker says beside its clause."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reibun.fragment.cue_flags import NEGATES_REQUEST, head_after
+from reibun.fragment.known_phrases import NEW
+from reibun.fragment.memory import POOL
+from reibun.fragment.model import Model
+from reibun.fragment.passages import Passage
+from reibun.fragment.reader import Reader
+from reibun.fragment.verdict import Verdict
+from reibun.lexicon import lexicon_for
+from reibun.speech import CORRECTING, Cue
+from reibun.tokens import is_unspaced
+
+DENYING = NEGATES_REQUEST | int(Cue.LATE_EXCLUSION | Cue.DENIAL)
+_BEFORE_CLAUSE = int(Cue.JOIN | Cue.HEDGE | CORRECTING)
+_MANY_INTENTS = 3
+_FUNCTION_WORD = 2e-3
+_LONGEST_CLAUSE = 12
+_LONGEST_SUBJECT, _LONGEST_THING = 4, 3
+_MARKS = frozenset(",.;:!?-、。")
+
+
+class Denial(NamedTuple):
+    first: int
+    last: int
+    roles: int
+    head: int
+    """The word that it bears on."""
+    is_wilful: bool
+    """Whether it tells what the speaker wants or has said, and not how things are."""
+
+    @property
+    def is_late(self) -> bool:
+        return self.head < self.first
+
+
+class Remainder(NamedTuple):
+    """What stands before or after the clause of a denial."""
+
+    passage: Passage
+    is_set_off: bool
+    """By a mark, or a word such as "so"."""
+    is_before: bool
+
+
+def denial_in(reader: Reader, verdict: Verdict) -> Denial | None:
+    """The first that bears on more than a phrase, and on a word that the intent's examples never negate."""
+    passage = verdict.passage
+    if sum(last - first for first, last, _ in passage.cues) == len(passage.words):
+        return None
+    for first, last, roles in passage.cues:
+        if not roles & DENYING or (head := _head(passage, first, last, roles)) is None:
+            continue
+        is_no = roles & Cue.WEAK_CORRECTION
+        turns_down = bool(is_no) and _turns_thing_down(reader, verdict, first, last)
+        denial = Denial(first, last, roles, head, turns_down or _is_wilful(passage, first, last, roles))
+        if is_no and not turns_down and _is_reply(reader, passage, first, last):
+            continue
+        if not _is_familiar(reader, verdict, denial) and not _concerns_phrase(reader, verdict, denial):
+            return denial
+    return None
+
+
+def opens_clause(passage: Passage, position: int) -> bool:
+    return position == 0 or any(
+        last == position and roles & _BEFORE_CLAUSE for _, last, roles in passage.cues
+    )
+
+
+def remainder_beside(reader: Reader, passage: Passage, denial: Denial) -> Remainder | None:
+    """The one with the best vote, since speech seldom marks where a clause ends."""
+    return max(
+        (*_after(reader, passage, denial), *_before(passage, denial)),
+        key=lambda each: (
+            reader.votes(each.passage).max() * (1 + each.is_set_off) * len(each.passage.words) ** 0.3
+        ),
+        default=None,
+    )
+
+
+def _is_wilful(passage: Passage, first: int, last: int, roles: int) -> bool:
+    classes, following = passage.finder.words, passage.words[last : last + 2]
+    may_order = opens_clause(passage, first) or passage.words[first - 1] in classes[Cue.SAYING]
+    if roles & Cue.UNWILLING or (roles & Cue.COMMANDING and may_order):
+        return True
+    if not classes[Cue.SUBORDINATOR].isdisjoint(passage.words[last : last + _LONGEST_THING]):
+        return True
+    has_verb = not (classes[Cue.WISH].isdisjoint(following[:1]) and classes[Cue.SAYING].isdisjoint(following))
+    return has_verb and bool(roles & Cue.NEGATOR) and not roles & Cue.UNABLE
+
+
+def _turns_thing_down(reader: Reader, verdict: Verdict, first: int, last: int) -> bool:
+    """Whether "no" stands before what the examples ask for with "a". "Still no refund" is a complaint."""
+    passage, classes = verdict.passage, verdict.passage.finder.words
+    if not opens_clause(passage, first) and passage.words[first - 1] not in classes[Cue.WISH]:
+        return False
+    end = next((cue[0] for cue in passage.cues if cue[0] >= last), len(passage.words))
+    return 0 < end - last <= _LONGEST_THING and any(
+        reader.has_word(verdict.best.group, passage.words[last], article)
+        for article in classes[Cue.INDEFINITE]
+    )
+
+
+def _is_reply(reader: Reader, passage: Passage, first: int, last: int) -> bool:
+    """Whether a clause of its own follows a "no"."""
+    following = passage.words[last : last + 1]
+    return (
+        any(start == last and roles & Cue.NEGATOR for start, _, roles in passage.cues)
+        or not passage.finder.words[Cue.SUBJECT].isdisjoint(following)
+        or (opens_clause(passage, first) and reader.starts_with(POOL, following))
+    )
+
+
+def _head(passage: Passage, first: int, last: int, roles: int) -> int | None:
+    words, frequency = passage.words, lexicon_for(passage.finder.language).frequency
+    if is_unspaced(words[first]):
+        # A verb's ending changes under negation.
+        return min(range(max(first - 2, 0), first), key=lambda at: frequency(words[at]), default=None)
+    if last == len(words) or not words[last][-1].isalnum():
+        return first - 1 if first > 1 and roles & Cue.NEGATOR else None
+    wishes = passage.finder.words[Cue.WISH]
+    telling = (
+        at
+        for at in range(last, len(words))
+        if words[at] not in wishes and words[at][0] != "'" and frequency(words[at]) < _FUNCTION_WORD
+    )
+    return next(telling, head_after(words, last, passage.finder) or last)
+
+
+def _is_familiar(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
+    words, group = verdict.passage.words, verdict.best.group
+    if reader.model.habits.negated_words.get((group, words[denial.head])):
+        return True
+    is_plain_word = not denial.roles & NEGATES_REQUEST and not denial.is_late
+    return is_plain_word and reader.has_word(group, words[denial.first])
+
+
+def _concerns_phrase(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
+    """Whether it is part of a name, or rules out an argument: "I don't want Thai", "Monday won't work"."""
+    if any(each.negated and each.last == verdict.passage.places[denial.first] for each in verdict.mentions):
+        return True
+    for step in verdict.phrases():
+        if step.first <= denial.first < step.last:
+            return denial.first > 0 or step.source != NEW or step.what in reader.asked
+        if step.first <= denial.head < step.last:
+            has_article = verdict.passage.words[step.first - 1] in verdict.passage.finder.words[Cue.ARTICLE]
+            is_verb = step.last - step.first == 1 and not has_article and _is_shared(reader.model, step.what)
+            takes_phrase = denial.roles & (Cue.NEGATOR | Cue.EXCLUSION | Cue.LATE_EXCLUSION)
+            return (
+                bool(takes_phrase)
+                and not is_verb
+                and not (denial.roles & Cue.INABILITY and step.source == NEW)
+            )
+    return False
+
+
+def _is_shared(model: Model, label: int) -> bool:
+    """A label of one intent is its argument. One of many may be the verb."""
+    inventory = model.inventory
+    groups = inventory.group_numbers.values()
+    return sum(bool(inventory.uses.get((group, label))) for group in groups) >= _MANY_INTENTS
+
+
+def _after(reader: Reader, passage: Passage, denial: Denial) -> Iterator[Remainder]:
+    words, classes = passage.words, passage.finder.words
+    for at in range(denial.last + (not denial.is_late), min(denial.last + _LONGEST_CLAUSE, len(words))):
+        if words[at] in classes[Cue.SUBORDINATOR]:
+            return
+        if _is_joint(passage, words[at]):
+            continue
+        # The reading may have passed over "so" as a hedge.
+        previous = passage.tokens.words[passage.places[at] - 1]
+        if _is_joint(passage, previous) or _is_joint(passage, words[at - 1]):
+            yield Remainder(passage.subset(range(at, len(words))), True, False)
+            return
+        if denial.is_wilful:
+            may_open = words[at] in classes[Cue.OPENER]
+        else:
+            is_object = at <= denial.head + 1 and words[at] in classes[Cue.ARTICLE] | classes[Cue.SUBJECT]
+            may_open = words[at] in classes[Cue.OPENER] | classes[Cue.QUESTION] | classes[Cue.QUESTION_EDGE]
+            may_open |= not is_object and reader.starts_with(POOL, words[at : at + 1])
+        is_governed = any(previous in classes[cue] for cue in (Cue.WISH, Cue.ARTICLE, Cue.GOVERNING))
+        if may_open and not is_governed and classes[Cue.SAYING].isdisjoint(words[denial.last : at]):
+            yield Remainder(passage.subset(range(at, len(words))), False, False)
+
+
+def _before(passage: Passage, denial: Denial) -> Iterator[Remainder]:
+    subjects = passage.finder.words[Cue.SUBJECT]
+    for at in range(denial.first - 1, max(denial.first - _LONGEST_CLAUSE, 0), -1):
+        word = passage.words[at]
+        if _is_joint(passage, word) or word in passage.finder.words[Cue.SUPPOSING]:
+            yield Remainder(passage.subset(range(at)), True, True)
+            return
+        if word in subjects and at > 1 and denial.first - at <= _LONGEST_SUBJECT:
+            yield Remainder(passage.subset(range(at)), False, True)
+
+
+def _is_joint(passage: Passage, word: str) -> bool:
+    return word in _MARKS or word in passage.finder.words[Cue.CONJUNCTION]

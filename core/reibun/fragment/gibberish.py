@@ -1,0 +1,32 @@
+"""Input that is no language, and that a label for names or codes would yet take as a new phrase."""
+
+import string
+
+from reibun.fragment.reader import Reader
+from reibun.fragment.verdict import Verdict
+from reibun.lexicon import lexicon_for
+from reibun.tokens import Words
+
+_ALL_NEW = 0.99
+_LEAST_FREQUENCY = 1e-7
+
+
+def is_gibberish(reader: Reader, verdict: Verdict) -> bool:
+    words = verdict.passage.words
+    if any(map(str.isalpha, words)):
+        return verdict.best.new_phrases >= _ALL_NEW and _are_made_up(reader, words)
+    return verdict.best.off_topic > 0 and _is_line_noise(words)
+
+
+def _are_made_up(reader: Reader, words: Words) -> bool:
+    """Whether no example has any of the words, and they mostly aren't words at all."""
+    if reader.model.stand_ins.knows_any(words) or not all(map(str.isalpha, words)):
+        return False
+    frequency = lexicon_for(reader.model.finder.language).frequency
+    return 2 * sum(frequency(word) < _LEAST_FREQUENCY for word in words) >= len(words)
+
+
+def _is_line_noise(words: Words) -> bool:
+    """Whether there are more marks than the numbers have use for: "$3&#!"."""
+    marks = sum(word in string.punctuation for word in words) - (words[-1] in ".!?")
+    return marks > max(sum(word[0].isdecimal() for word in words), 1)
