@@ -55,15 +55,10 @@ class Engine:
             drafts, examples, entities, self._book, self._distance.thesaurus, settings, encoder
         )
         self._priors = Priors(drafts.outlines)
-        self._whole: WholeExamples | None = None
-        self._prepare_method()
+        self._renew_whole()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_whole": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._prepare_method()
+        return vars(self) | {"whole": self.whole.only_for(self._settings.method)}
 
     def answer(self, request: Request) -> Result:
         if request.nbest:
@@ -95,15 +90,13 @@ class Engine:
         self._book.add(example)
         self._model.add(example)
         self._priors.count(outline_of(example), 1)
-        if self._whole:
-            self._whole.add(example)
+        self.whole.add(example)
 
     def remove(self, example: Example) -> None:
         self._book.remove(example)
         self._model.remove(example)
         self._priors.count(outline_of(example), -1)
-        if self._whole:
-            self._whole.remove(example)
+        self.whole.remove(example)
 
     def set_entity(self, name: str) -> None:
         self._book.set_entity(name, self._entities.get(name))
@@ -119,13 +112,12 @@ class Engine:
         self._distance = WordDistance(thesaurus, self._settings)
         self._book.set_distance(self._distance)
         self._model.set_thesaurus(self._distance.thesaurus)
-        self._whole = None
-        self._prepare_method()
+        self._renew_whole()
 
-    def _prepare_method(self) -> None:
+    def _renew_whole(self) -> None:
         """A whole-example method indexes the examples at its first use. The project's own must not wait."""
-        if self._settings.method != "fragment":
-            self._align(tokenize("?"), Request.model_validate({"text": "?"}))
+        self.whole = WholeExamples(self._examples, self._distance)
+        self.whole.prepare(self._settings.method)
 
     def _answer_with_alignment(self, text: str, request: Request) -> tuple[Result, Alignment]:
         tokens = tokenize(text)
@@ -136,8 +128,7 @@ class Engine:
         method = request.method or self._settings.method
         if method == "fragment":
             return align(self._model, tokens, request, self._examples)
-        self._whole = self._whole or WholeExamples(self._examples.values(), self._distance)
-        return self._whole.align(
+        return self.whole.align(
             tokens,
             method,
             listed=self._book.listed(tokens, request.entities),

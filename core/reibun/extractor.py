@@ -60,7 +60,7 @@ class Extractor:
         self._shown_entities: dict[str, EntityType] = {}
         self._thesaurus = _as_thesaurus(thesaurus)
         self._encoder = _as_encoder(encoder)
-        self._lock = threading.RLock()
+        self._lock, self._indexing = threading.RLock(), threading.Lock()
         self._engine: Engine | None = self._built(map(as_example, examples))
         self.pending_edits = 0
         """The edits that were applied on top of the base."""
@@ -98,16 +98,16 @@ class Extractor:
     def load(cls, file: File, *, encoder: _Path | None = None) -> Self:
         """What `save` wrote, given the same encoder. Raises `StaleBaseError` if it has to be built again."""
         extractor = cls.__new__(cls)
-        vars(extractor).update(load_state(file, _as_encoder(encoder)), _lock=threading.RLock())
+        vars(extractor).update(load_state(file, _as_encoder(encoder)))
+        extractor._lock, extractor._indexing = threading.RLock(), threading.Lock()
         return extractor
 
     def save(self, file: File) -> None:
         """Write the content, the base and the edits since, as a cache that only this version can load."""
         with self._lock:
             self._ready()
-            save_state(
-                {**vars(self), "_lock": None, "_shown_entities": {}}, file, self.settings, self._encoder
-            )
+            state = vars(self) | {"_lock": None, "_indexing": None, "_shown_entities": {}}
+            save_state(state, file, self.settings, self._encoder)
 
     @property
     def examples(self) -> Mapping[str, Example]:
@@ -159,6 +159,8 @@ class Extractor:
         return self.answer(request)
 
     def answer(self, request: Request) -> Result:
+        if request.method:
+            self._index_for(request.method)
         with self._lock:
             return self._ready().answer(request)
 
@@ -237,6 +239,23 @@ class Extractor:
         with self._lock:
             self._engine = None
             self._ready()
+
+    def _index_for(self, method: Method) -> None:
+        """Make a method's index outside the lock, so that other requests and edits go on meanwhile."""
+        with self._lock:
+            if self._ready().whole.is_ready_for(method):
+                return
+        with self._indexing:
+            with self._lock:
+                whole = self._ready().whole
+                if whole.is_ready_for(method):
+                    return
+                examples = self._examples.copy()
+            index = whole.index(method, examples)
+            with self._lock:
+                # After a rebuild or a new thesaurus, the request makes its index under the lock.
+                if self._ready().whole is whole:
+                    whole.adopt(index, examples)
 
     def _ready(self) -> Engine:
         if self._engine is None:

@@ -38,6 +38,17 @@ class ExampleStore(Mapping[str, Example]):
     def pop(self, key: str) -> Example:
         return _example(key, self._records.pop(key))
 
+    def copy(self) -> "ExampleStore":
+        """It shares the records, and so is quickly made."""
+        copy = ExampleStore()
+        copy._records = self._records.copy()
+        return copy
+
+    def missing_from(self, other: "ExampleStore") -> list[Example]:
+        """The examples that another store lacks, or has in another form."""
+        theirs = other._records
+        return [_example(key, own) for key, own in self._records.items() if theirs.get(key) != own]
+
     def offer(self, key: str, example: Example) -> bool:
         """Store an example if it is the first with its id, and say so. Others wait for `settle`."""
         record = _record(example)

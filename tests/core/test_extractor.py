@@ -13,6 +13,7 @@ from reibun import Extractor
 from reibun.examples import as_example
 from reibun.extractor import SMALL
 from reibun.fragment import vocabulary
+from reibun.whole import WholeExamples
 from tests.core.bots import TABLES, TRIPS, bot, many_trips, said
 from tests.markup import corpus, example, intents, marked
 
@@ -203,6 +204,32 @@ def test_threads_extract_while_another_edits(extractor):
         editing = pool.submit(edit, extractor)
         assert all(("origin", "oslo") in spans for spans in pool.map(ask, range(100)))
         assert answers(editing.result()) == answers(alone)
+
+
+@pytest.mark.parametrize("new_thesaurus", [None, {"town": ["lima", "quito"]}])
+def test_requests_and_edits_go_on_while_a_method_is_indexed(monkeypatch, new_thesaurus):
+    extractor, alone, index = Extractor(many_trips()), Extractor(many_trips()), WholeExamples.index
+    stored = many_trips()[:2]
+
+    def edit_and_ask(extractor):
+        extractor.add(example("rent a [van](vehicle) in [oslo](place:city)", "rent"))
+        extractor.add({**stored[0], "intents": ["hop"]})
+        extractor.remove(as_example(stored[1]).id)
+        if new_thesaurus:
+            extractor.set_thesaurus(new_thesaurus)
+        return extractor.extract(PROBES[0])
+
+    def interrupted(*arguments):
+        monkeypatch.undo()
+        assert pool.submit(edit_and_ask, extractor).result(timeout=30) == edit_and_ask(alone)
+        return index(*arguments)
+
+    monkeypatch.setattr(WholeExamples, "index", interrupted)
+    with ThreadPoolExecutor(1) as pool:
+        assert intents(extractor.extract(PROBES[2], method="continuous"))[0] == "rent"
+    for text in (*PROBES, *(f"{each['text']} please" for each in stored)):
+        own, expected = (each.extract(text, method="sentence", explain=True) for each in (extractor, alone))
+        assert own == expected
 
 
 def test_what_a_caller_does_to_a_result_stays_out_of_the_next():

@@ -65,6 +65,15 @@ def test_a_loaded_extractor_answers_like_the_saved_one_also_after_more_edits(is_
         assert getattr(copy, part) == getattr(built, part)
 
 
+@pytest.mark.parametrize("method", ["sentence", "segmented"])
+def test_the_index_of_a_projects_own_method_is_saved_and_no_other(method):
+    built = Extractor(many_trips(), thesaurus=EDITS[-1][1], settings=Settings(method=method))
+    expected, copy = answers(built), loaded(saved(built))
+    assert list(copy._ready().whole._stores) == [method == "segmented"]
+    assert answers(copy) == expected
+    assert answers(edited(copy, EDITS[:-1])) == answers(edited(built, EDITS[:-1]))
+
+
 @pytest.mark.parametrize(
     ("language", "examples", "text"),
     [

@@ -1,8 +1,10 @@
 """What keeps a large project compact and its edits quick must change nothing that a user sees."""
 
 import enum
+import functools
 import gc
 import io
+import sys
 import weakref
 from collections import Counter
 
@@ -11,7 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reibun import EntityType, Extractor
+from benchmarks import varied
+from reibun import EntityType, Extractor, tokens
 from reibun.examples import as_example, settle
 from reibun.extractor import SMALL
 from reibun.fragment import pieces, voters
@@ -151,6 +154,32 @@ def test_a_project_stops_growing_under_cycles_of_edits_with_new_words():
             extractor.save(file := io.BytesIO())
             sizes.append(file.tell())
     assert max(sizes[20:]) < 1.1 * max(sizes[:20])
+
+
+def blocks_outside_caches():
+    """The process's Python objects. A cache that has a limit is emptied first, and one without counts."""
+    for each in gc.get_objects():
+        if type(each) is type(functools.cache(id)) and each.cache_info().maxsize:
+            each.cache_clear()
+    sys._clear_type_cache()
+    gc.collect()
+    return sys.getallocatedblocks()
+
+
+def test_cycles_of_edits_and_requests_leave_nothing_in_the_process(monkeypatch):
+    monkeypatch.setattr(tokens, "_MOST_CACHED", 20)
+    extractor, cycles, blocks = Extractor(many_trips()), 300, []
+    for at in range(3 * cycles):
+        added = extractor.add(example(f"fly to [x{at}ville](to{at}:city) on [may {at}](date)", f"fly{at}"))
+        word, method = f"z{varied.invented(at)}", ("fragment", "segmented")[at % 2]
+        extractor.extract(
+            f"{word} to oslo on may {at}", method=method, entities={"city": [word]}, explain=True
+        )
+        extractor.remove(added.id)
+        if (at + 1) % cycles == 0:
+            extractor.rebuild()
+            blocks.append(blocks_outside_caches())
+    assert blocks[2] - blocks[1] < cycles / 2
 
 
 def test_a_replaced_base_is_freed_without_the_cycle_collector():

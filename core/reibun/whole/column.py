@@ -16,6 +16,9 @@ class Column(Generic[_Scalar]):
         self._room: NDArray[_Scalar] = np.empty((0, *row_shape), scalar)
         self.filled = self._room
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_room": self.filled, "filled": self.filled}
+
     def extend(self, rows: Sequence[Any] | NDArray[_Scalar]) -> None:
         if len(rows) == 0:
             return

@@ -32,7 +32,7 @@ class Reading:
     ) -> None:
         self._store, self._allowed_intents = store, allowed_intents
         self._chained = method != "sentence"
-        self._shelf = store.shelf(segmented=method == "segmented")
+        self._shelf = store.shelf
         self._said, phrases = store.read(tokens, listed)
         self._search = Search(self._shelf, store.vocabulary, self._said, phrases, store.distance.settings)
         self._biases = self._shelf.biases(allowed_intents, expected)

@@ -1,14 +1,13 @@
 """An example, or a simple sentence of one, as a row of words."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from reibun.distance import WordDistance
 from reibun.examples import Example
 from reibun.speech import cue_finder_for
-from reibun.tokens import Tokens, Words
+from reibun.tokens import Tokens, Words, tokenize
 
 
 class Wording(NamedTuple):
@@ -50,8 +49,7 @@ class Phrase(NamedTuple):
     label: str
 
 
-@dataclass(slots=True, frozen=True)
-class Sentence:
+class Sentence(NamedTuple):
     example: Example
     wording: Wording
     phrases: list[Phrase]
@@ -60,14 +58,15 @@ class Sentence:
 
     @classmethod
     def of(cls, example: Example, distance: WordDistance) -> "Sentence":
-        tokens = example.tokens()
-        ranges = {(*tokens.between(span.start, span.end), span.label) for span in example.spans or ()}
-        cuts = [edge for first, last, _ in ranges for edge in (first, last)]
-        wording = Wording.of(tokens, distance.word_edges(tokens.words, cuts))
-        phrases = [
-            Phrase(wording.word_at(first), wording.word_at(last), name) for first, last, name in ranges
-        ]
-        return cls(example, wording, sorted(phrase for phrase in phrases if phrase.first < phrase.last))
+        tokens, phrases = _marked(example, tokenize(example.text))
+        wording = Wording.of(
+            tokens, distance.word_edges(tokens.words, (at for each in phrases for at in each[:2]))
+        )
+        if len(wording.words) < len(tokens.words):
+            phrases = [
+                Phrase(wording.word_at(first), wording.word_at(last), name) for first, last, name in phrases
+            ]
+        return cls(example, wording, sorted(set(phrases)) if len(phrases) > 1 else phrases)
 
     def cut(self, cuts: list[int]) -> list["Sentence"]:
         """The parts that start at word 0 and at each of `cuts`, which no phrase runs across."""
@@ -85,3 +84,19 @@ class Sentence:
         return Sentence(
             self.example, Wording(tokens, edges[first : last + 1], words[first:last]), phrases, first
         )
+
+
+def marks_all_spans(example: Example) -> bool:
+    return example.spans is not None and example.annotated is None
+
+
+def _marked(example: Example, tokens: Tokens) -> tuple[Tokens, list[Phrase]]:
+    """The spans as ranges of tokens. Few spans cut a token, and a text without cuts is quicker to read."""
+    phrases = []
+    for span in example.spans or ():
+        first, last = tokens.between(span.start, span.end)
+        if first < last:
+            if tokens.starts[first] < span.start or tokens.ends[last - 1] > span.end:
+                return _marked(example, example.tokens())
+            phrases.append(Phrase(first, last, span.label))
+    return tokens, phrases

@@ -1,8 +1,8 @@
 """Sentences in the flat arrays that the kernels read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from reibun.jit import Bools, Longs
 from reibun.whole.column import Column
 from reibun.whole.lanes import Lanes, lanes_of
 from reibun.whole.recurrence import NEVER, Sentences, as_cost
-from reibun.whole.sentence import Sentence
+from reibun.whole.sentence import Sentence, marks_all_spans
 from reibun.whole.vocabulary import Vocabulary
 
 EXPECTED_BONUS = as_cost(2.0)
@@ -44,13 +44,17 @@ class Shelf:
         self._words, self._word_starts = Column(np.int32), Column(np.int32)
         self._spans, self._span_starts = Column(np.int32, 3), Column(np.int32)
         self._ranks, self._biases = Column(np.int64), Column(np.int64)
-        self._tagged: dict[tuple[str, str], Column[np.int32]] = defaultdict(lambda: Column(np.int32))
+        self._tagged: dict[tuple[str, str], Column[np.int32]] = {}
         self._lanes: Lanes | None = None
         self._word_starts.extend([0])
         self._span_starts.extend([0])
 
     def __len__(self) -> int:
         return len(self._ids)
+
+    @property
+    def example_count(self) -> int:
+        return len(self._places)
 
     def sentence(self, place: int) -> Sentence:
         return self._part(Sentence.of(self._examples[self._ids[place]], self._distance), place)
@@ -81,26 +85,34 @@ class Shelf:
     def add(self, sentences: list[Sentence]) -> None:
         # The kernels' loops run much faster when the processor can foresee their lengths.
         sentences = sorted(sentences, key=lambda sentence: len(sentence.wording.words))
-        tagged = defaultdict(list)
-        for place, sentence in enumerate(sentences, len(self)):
-            key = sentence.example.id
+        ids = [sentence.example.id for sentence in sentences]
+        for place, key in enumerate(ids, len(self)):
             self._places[key] = (*self._places.get(key, ()), place)
-            for tag in _tags(sentence):
-                tagged[tag].append(place)
-        for tag, places in tagged.items():
-            self._tagged[tag].extend(places)
-        self._ids += [sentence.example.id for sentence in sentences]
+        self._tag(sentences)
+        self._ids += ids
         self._firsts.extend([sentence.first for sentence in sentences])
-        words = [word for sentence in sentences for word in sentence.wording.words]
-        self._vocabulary.learn(words)
-        self._words.extend(list(map(self._vocabulary.numbers.__getitem__, words)))
-        _extend_starts(self._word_starts, [len(sentence.wording.words) for sentence in sentences])
-        numbers = self.label_numbers
-        phrases = [phrase for sentence in sentences for phrase in sentence.phrases]
-        self._spans.extend([(*ends, numbers.setdefault(label, len(numbers))) for *ends, label in phrases])
-        _extend_starts(self._span_starts, [len(sentence.phrases) for sentence in sentences])
-        self._ranks.extend([int(sentence.example.id[:_RANK_DIGITS], 16) for sentence in sentences])
+        rows = [sentence.wording.words for sentence in sentences]
+        self._words.extend(self._vocabulary.learn(list(chain.from_iterable(rows))))
+        _extend_starts(self._word_starts, list(map(len, rows)))
+        self._ranks.extend([int(key[:_RANK_DIGITS], 16) for key in ids])
         self._biases.extend([SAME_QUESTION_BONUS if each.example.expected else 0 for each in sentences])
+
+    def _tag(self, sentences: list[Sentence]) -> None:
+        """File the phrases and the tags of the sentences that get the next places."""
+        numbers, spans = self.label_numbers, list[int]()
+        tagged, alike = defaultdict(list), defaultdict(list)
+        for place, (example, _, phrases, _) in enumerate(sentences, len(self)):
+            alike[example.intents, example.expected, marks_all_spans(example)].append(place)
+            for first, last, label in phrases:
+                spans += first, last, numbers.setdefault(label, len(numbers))
+                tagged["label", label].append(place)
+        for kind, places in alike.items():
+            for tag in _tags(*kind):
+                tagged[tag] += places
+        for tag, places in tagged.items():
+            self._tagged.setdefault(tag, Column(np.int32)).extend(places)
+        self._spans.extend(np.array(spans, np.int32).reshape(-1, 3))
+        _extend_starts(self._span_starts, [len(sentence.phrases) for sentence in sentences])
 
     def remove(self, example: Example) -> None:
         self._biases.filled[list(self._places.pop(example.id))] = NEVER
@@ -131,17 +143,14 @@ class Shelf:
         return whole if length == len(whole.wording.words) else whole.part(first, first + length)
 
 
-def _tags(sentence: Sentence) -> set[tuple[str, str]]:
-    example = sentence.example
-    tags = {("label", phrase.label) for phrase in sentence.phrases}
-    tags.update([("intent", name) for name in example.intents or ()])
-    tags.update([("answer to", name) for name in example.expected])
-    if example.intents:
-        tags.add(("some", "intents"))
-    if example.intents is None:
-        tags.add(("unannotated", "intents"))
-    if example.spans is None or example.annotated is not None:
-        tags.add(("unannotated", "spans"))
+def _tags(intents: Sequence[str] | None, expected: Sequence[str], has_spans: bool) -> list[tuple[str, str]]:
+    tags = [("intent", name) for name in intents or ()] + [("answer to", name) for name in expected]
+    if intents:
+        tags.append(("some", "intents"))
+    if intents is None:
+        tags.append(("unannotated", "intents"))
+    if not has_spans:
+        tags.append(("unannotated", "spans"))
     return tags
 
 

@@ -1,12 +1,11 @@
-"""The examples as the whole-example methods keep them."""
+"""The examples as a whole-example method keeps them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from reibun.bulk import in_bulk
 from reibun.distance import WordDistance
 from reibun.examples import Example
-from reibun.store import ExampleStore
 from reibun.tokens import Tokens
 from reibun.whole.segments import cuts_of
 from reibun.whole.sentence import Phrase, Sentence, Wording
@@ -20,50 +19,34 @@ _BATCH = 4096
 
 
 class Store:
-    """Counts, a vocabulary, and a shelf each of whole examples and of simple sentences, made on demand."""
+    """Counts, a vocabulary, and a shelf of whole examples or of their simple sentences."""
 
-    def __init__(self, examples: Iterable[Example], distance: WordDistance) -> None:
+    def __init__(self, examples: Mapping[str, Example], distance: WordDistance, *, segmented: bool) -> None:
+        """It starts empty. Only a search reads `examples`, which must then be those that were added."""
         self.usage = Usage()
         self.vocabulary = Vocabulary(distance)
-        self.distance = distance
-        self._examples = ExampleStore()
-        for example in filter(_teaches, examples):
-            self._examples.put(example)
-        self._shelves: dict[bool, Shelf] = {}
+        self.shelf = Shelf(examples, self.vocabulary, distance)
+        self.distance, self.segmented = distance, segmented
         self._removals = 0
 
     @property
-    def is_empty(self) -> bool:
-        return not self._examples
+    def is_wasteful(self) -> bool:
+        """Starting afresh once half the room is wasted costs a constant time for each removal."""
+        return self._removals > max(self.shelf.example_count, _WASTE_ALLOWED)
 
-    def add(self, example: Example) -> None:
-        if _teaches(example):
-            self._examples.put(example)
-            if self._shelves:
-                self._file([example], self._shelves, is_counted=False)
+    @in_bulk()
+    def add(self, examples: Iterable[Example]) -> None:
+        sentences = (Sentence.of(example, self.distance) for example in examples if _teaches(example))
+        while whole := list(islice(sentences, _BATCH)):
+            self.usage.count(whole, 1)
+            self.shelf.add([part for each in whole for part in self._cut(each)] if self.segmented else whole)
 
     def remove(self, example: Example) -> None:
-        stored = self._examples.pop(example.id) if example.id in self._examples else None
-        if stored and self._shelves:
-            self.usage.count([Sentence.of(stored, self.distance)], -1)
+        """Take out an example that was added."""
+        if _teaches(example):
+            self.usage.count([Sentence.of(example, self.distance)], -1)
+            self.shelf.remove(example)
             self._removals += 1
-            for shelf in self._shelves.values():
-                shelf.remove(example)
-            # Starting afresh once half the room is wasted costs a constant time for each removal.
-            if self._removals > max(len(self._examples), _WASTE_ALLOWED):
-                self.usage, self.vocabulary = Usage(), Vocabulary(self.distance)
-                self._shelves, self._removals = {}, 0
-
-    def shelf(self, *, segmented: bool) -> Shelf:
-        """The counts are made with the first shelf."""
-        if segmented not in self._shelves:
-            new = {segmented: Shelf(self._examples, self.vocabulary, self.distance)}
-            examples = iter(self._examples.values())
-            with in_bulk():
-                while batch := list(islice(examples, _BATCH)):
-                    self._file(batch, new, is_counted=bool(self._shelves))
-            self._shelves |= new
-        return self._shelves[segmented]
 
     def read(self, tokens: Tokens, listed: Sequence[tuple[int, int, str]]) -> tuple[Wording, list[Phrase]]:
         """An input as words, and its listed phrases under each label of their types.
@@ -84,13 +67,6 @@ class Store:
                     ends[label] = last
                     phrases.append(Phrase(said.word_at(first), said.word_at(last), label))
         return said, phrases
-
-    def _file(self, examples: list[Example], shelves: dict[bool, Shelf], *, is_counted: bool) -> None:
-        whole = [Sentence.of(example, self.distance) for example in examples]
-        if not is_counted:
-            self.usage.count(whole, 1)
-        for segmented, shelf in shelves.items():
-            shelf.add([part for sentence in whole for part in self._cut(sentence)] if segmented else whole)
 
     def _cut(self, sentence: Sentence) -> list[Sentence]:
         return sentence.cut(cuts_of(sentence, self.distance.settings.base_language))

@@ -1,7 +1,8 @@
 """The words of the stored sentences, and the distance from any word to all of them at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from itertools import filterfalse
+from typing import Any
 
 import numpy as np
 
@@ -30,11 +31,15 @@ class Vocabulary:
         self._by_likeness = np.array([self._level_of[price] for price in by_likeness], np.int8)
         self.numbers: dict[Words, int] = {}
         self._vectors = Column(np.int8, len(distance.vector(("a",))))
-        self._members: dict[CategoryPath, Column[np.int32]] = defaultdict(lambda: Column(np.int32))
+        self._members: dict[CategoryPath, Column[np.int32]] = {}
         self._cache: dict[Words, Bytes] = {}
 
-    def learn(self, words: Iterable[Words]) -> None:
-        new = [word for word in dict.fromkeys(words) if word not in self.numbers]
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_cache": {}}
+
+    def learn(self, words: list[Words]) -> list[int]:
+        """The words' numbers."""
+        new = list(dict.fromkeys(filterfalse(self.numbers.__contains__, words)))
         members = defaultdict(list)
         for word in new:
             number = self.numbers[word] = len(self.numbers)
@@ -42,10 +47,11 @@ class Vocabulary:
                 for path in [(), *self._distance.thesaurus.categories(word)]:
                     members[path].append(number)
         for path, numbers in members.items():
-            self._members[path].extend(numbers)
+            self._members.setdefault(path, Column(np.int32)).extend(numbers)
         if new:
             self._vectors.extend(self._distance.vectors(new))
             self._cache.clear()
+        return list(map(self.numbers.__getitem__, words))
 
     def levels(self, word: Words) -> Bytes:
         """How far a word is from each word of the vocabulary."""

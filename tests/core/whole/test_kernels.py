@@ -23,8 +23,10 @@ WORDS = ["monday", "friday", "may", "room", "main", "hall", "movie", "film", "bo
 
 def prepared(examples, text, listed=(), **options):
     distance = WordDistance(THESAURUS, Settings(**options))
-    store = Store(reversed(settle(map(as_example, examples)).values()), distance)
-    shelf = store.shelf(segmented=False)
+    settled = settle(map(as_example, examples))
+    store = Store(settled, distance, segmented=False)
+    store.add(reversed(settled.values()))
+    shelf = store.shelf
     said, phrases = store.read(tokenize(text), listed)
     search = Search(shelf, store.vocabulary, said, phrases, distance.settings)
 

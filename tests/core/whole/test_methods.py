@@ -8,6 +8,7 @@ from reibun.distance import WordDistance
 from reibun.examples import as_example
 from reibun.extractor import Extractor
 from reibun.settings import Settings
+from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import tokenize
 from reibun.whole import WholeExamples
@@ -26,7 +27,18 @@ TRAVEL = corpus(
 def stored(examples, thesaurus=None, **options):
     settings = Settings(**options)
     distance = WordDistance(thesaurus and Thesaurus.from_tree(thesaurus), settings)
-    return WholeExamples(map(as_example, examples), distance)
+    whole = WholeExamples(ExampleStore(), distance)
+    for each in map(as_example, examples):
+        edit(whole, each, is_addition=True)
+    return whole
+
+
+def edit(whole, each, *, is_addition):
+    if each.id in whole._examples:
+        whole.remove(whole._examples.pop(each.id))
+    if is_addition:
+        whole._examples.put(each)
+        whole.add(each)
 
 
 def read(whole, text, method, **context):
@@ -219,7 +231,7 @@ def test_answers_depend_on_the_content_and_not_on_the_edits_that_led_to_it(edits
     edited, kept = stored(POOL[:2]), {each.id: each for each in POOL[:2]}
     answers(edited)
     for is_addition, each in edits:
-        (edited.add if is_addition else edited.remove)(each)
+        edit(edited, each, is_addition=is_addition)
         kept.pop(each.id, None)
         kept |= {each.id: each} if is_addition else {}
     assert answers(edited) == answers(stored(kept[key] for key in sorted(kept)))
@@ -229,10 +241,10 @@ def test_removed_examples_do_not_pile_up():
     whole = stored(TRAVEL)
     for number in range(600):
         passing = as_example(example(f"count to {number}", "count"))
-        whole.add(passing)
+        edit(whole, passing, is_addition=True)
         assert read(whole, passing.text, "sentence")[0] == ["count"]
-        whole.remove(passing)
-    assert len(whole._store.vocabulary.numbers) < 300
+        edit(whole, passing, is_addition=False)
+    assert len(whole._stores[False].vocabulary.numbers) < 300
 
 
 @pytest.mark.parametrize(
