@@ -66,6 +66,16 @@ def test_extract_answers_each_line_of_its_input_in_order(reibun):
     assert names == [["greet"], [], ["fly"]]
 
 
+@pytest.mark.parametrize(
+    "line", ["extract --input tests.jsonl", "evaluate --test tests.jsonl --json", "evaluate --folds 3 --json"]
+)
+def test_several_processes_print_what_one_does(reibun, line):
+    Path("tests.jsonl").write_text(jsonl(*(example(f"go to [x{at}](city)", "fly") for at in range(1100))))
+    one, two = (reibun(f"{line} --examples examples.jsonl --processes {count}") for count in (1, 2))
+    assert one.status == 0
+    assert one == two
+
+
 def test_a_penalty_changes_the_answer(reibun):
     line = "extract --examples examples.jsonl --method sentence --insertion"
     lenient, strict = (json.loads(reibun(line, cost, "well good morning").out) for cost in ("0.1", "100"))

@@ -158,6 +158,7 @@ def test_a_project_stops_growing_under_cycles_of_edits_with_new_words():
 
 def blocks_outside_caches():
     """The process's Python objects. A cache that has a limit is emptied first, and one without counts."""
+    gc.unfreeze()
     for each in gc.get_objects():
         if type(each) is type(functools.cache(id)) and each.cache_info().maxsize:
             each.cache_clear()

@@ -34,6 +34,7 @@ def evaluate(
             "The measures are spans, features, intents and sentences (the default).",
         ),
     ] = None,
+    processes: options.Processes = options.USUAL_PROCESSES,
 ) -> None:
     """Measure accuracy on a test set, or by cross-validation."""
     if (test is None) == (folds is None):
@@ -42,7 +43,10 @@ def evaluate(
     if html:
         check_output(html, [given.examples, test, given.entities, given.thesaurus])
     project = read_project(**vars(given))
-    report = _on_test_set(project, test, given.encoding) if test else _on_folds(project, folds or 0)
+    if test:
+        report = _on_test_set(project, test, given.encoding, processes)
+    else:
+        report = _on_folds(project, folds or 0, processes)
     if not report.sentences.scored:
         raise InvalidDataError("No example has `intents` or `spans`, so there is nothing to score.")
     if as_json:
@@ -56,20 +60,22 @@ def evaluate(
     _enforce(floors, report)
 
 
-def _on_test_set(project: Project, path: Path, encoding: str) -> Report:
+def _on_test_set(project: Project, path: Path, encoding: str, processes: int) -> Report:
     language = project.settings.language
     tests = read_file(path, "examples", encoding=encoding, language=language, keep_repeats=True).examples
     extractor = project.extractor()
     if stored := sum(example.id in extractor.examples for example in tests):
         say(f"{stored:,} of the {len(tests):,} test texts are among the examples, which flatters the scores.")
     with progress_bar("Evaluating") as progress:
-        return evaluation.evaluate(extractor, tests, progress=progress)
+        return evaluation.evaluate(extractor, tests, progress=progress, processes=processes)
 
 
-def _on_folds(project: Project, folds: int) -> Report:
+def _on_folds(project: Project, folds: int, processes: int) -> Report:
     prepare_kernels()
     with progress_bar("Cross-validating") as progress:
-        return evaluation.cross_validate(project.build, project.data.examples, folds, progress=progress)
+        return evaluation.cross_validate(
+            project.build, project.data.examples, folds, progress=progress, processes=processes
+        )
 
 
 def _floor(given: str) -> tuple[str, float]:

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from reibun.requests import Request
-from reibun_app.cli.files import naming, read_project
-from reibun_app.cli.options import ProjectOptions, with_project_options
+from reibun_app.cli.files import lasting, naming, read_project
+from reibun_app.cli.options import USUAL_PROCESSES, Processes, ProjectOptions, with_project_options
 from reibun_app.cli.terminal import emit, progress_bar, say_notes
 
 
@@ -26,18 +26,24 @@ def extract(
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Add the examples used and the alignment.")] = False,
     now: Annotated[str | None, Option(metavar="ISO8601", help="What 'tomorrow' is counted from.")] = None,
+    processes: Processes = USUAL_PROCESSES,
 ) -> None:
     """Extract intents and features, and print one JSON result a line."""
+    from reibun.forking import REQUESTS_AT_ONCE, mapped
+
     if (text is None) == (input is None):
         raise BadParameter("Give either an utterance or --input FILE.")
     shared = {"expected": expected, "explain": explain, "now": now}
     requests = [Request.model_validate({"text": text, **shared})] if input is None else []
     if input is not None:
-        with naming(input):
+        with naming(input), lasting():
             requests = _read_requests(input, given.encoding, shared)
     extractor = read_project(**vars(given)).extractor()
-    for request in _with_progress(requests):
-        emit(extractor.answer(request).to_json() + b"\n")
+    lines = mapped(
+        lambda each: extractor.answer(each).to_json(), requests, processes, at_once=REQUESTS_AT_ONCE
+    )
+    for line in _with_progress(lines, len(requests)):
+        emit(line + b"\n")
 
 
 def _read_requests(path: Path, encoding: str, shared: dict[str, Any]) -> list[Request]:
@@ -49,12 +55,12 @@ def _read_requests(path: Path, encoding: str, shared: dict[str, Any]) -> list[Re
     return requests
 
 
-def _with_progress(requests: list[Request]) -> Iterator[Request]:
+def _with_progress(lines: Iterator[bytes], count: int) -> Iterator[bytes]:
     if sys.stdout.isatty():
         # The results themselves show the progress, and a bar would be drawn over them.
-        yield from requests
+        yield from lines
         return
     with progress_bar("Extracting") as progress:
-        for done, request in enumerate(requests):
-            progress(done, len(requests))
-            yield request
+        for done, line in enumerate(lines):
+            progress(done, count)
+            yield line

@@ -1,5 +1,6 @@
 """Reads the files that a command is given, and makes an extractor of them."""
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reibun.bulk import in_bulk
 from reibun.dataset import KIND_NAMES, DataKind, Dataset
 from reibun.errors import InvalidDataError
 from reibun.examples import Example
@@ -26,10 +28,18 @@ def naming(path: Path) -> Iterator[None]:
         raise InvalidDataError(f"{path} can't be read.\n{error}") from None
 
 
+@contextmanager
+def lasting() -> Iterator[None]:
+    """What the block makes stays until the command ends, so the cycle collector need never walk it."""
+    with in_bulk():
+        yield
+        gc.freeze()
+
+
 def read_file(path: Path, kind: DataKind | None, *, all_notes: bool = False, **options: Any) -> Dataset:
     from reibun.formats import read_path
 
-    with naming(path), progress_bar("Reading"):
+    with naming(path), progress_bar("Reading"), lasting():
         dataset = read_path(path, kind=kind, **options)
     say_notes(str(path), dataset.notes, in_full=all_notes)
     return dataset
@@ -56,7 +66,7 @@ class Project:
 
     def extractor(self) -> "Extractor":
         prepare_kernels()
-        with progress_bar("Indexing"):
+        with progress_bar("Indexing"), lasting():
             return self.build(self.data.examples)
 
 

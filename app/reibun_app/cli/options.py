@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +35,12 @@ Language = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Out = Annotated[Path | None, Option("--out", "-o", help="The file to write. [default: standard output]")]
+Processes = Annotated[
+    int, Option(min=1, show_default=False, help="How many share the work. [default: one a core, up to 4]")
+]
+
+USUAL_PROCESSES = min(len(os.sched_getaffinity(0)), 4) if sys.platform == "linux" else 1
+"""Each takes memory, and a container may see far more cores than it is allowed."""
 
 
 @dataclass(frozen=True, kw_only=True)

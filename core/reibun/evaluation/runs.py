@@ -1,6 +1,8 @@
 """Has an extractor answer examples: those of a test set, or its own with a part held out at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from reibun.errors import InvalidDataError
@@ -8,6 +10,7 @@ from reibun.evaluation.report import Report
 from reibun.evaluation.scoring import score
 from reibun.examples import Example, ExampleLike, as_example, settle
 from reibun.fields import Method
+from reibun.forking import REQUESTS_AT_ONCE, mapped
 from reibun.results import Result
 from reibun.tokens import Words, words_of
 
@@ -26,31 +29,44 @@ def evaluate(
     *,
     method: Method | None = None,
     progress: Progress | None = None,
+    processes: int = 1,
 ) -> Report:
     """Extract from the text of each example, with its `expected`, and score the results."""
     tests = [as_example(example) for example in examples]
-    return score(_followed(_answers(extractor, tests, method), len(tests), progress))
+    results = mapped(partial(_answer, extractor, method=method), tests, processes, at_once=REQUESTS_AT_ONCE)
+    return score(_followed(tests, results, progress))
 
 
 def cross_validate(
-    build: Builder, examples: Iterable[ExampleLike], folds: int = 5, *, progress: Progress | None = None
+    build: Builder,
+    examples: Iterable[ExampleLike],
+    folds: int = 5,
+    *,
+    progress: Progress | None = None,
+    processes: int = 1,
 ) -> Report:
     """Score each example with an extractor that `build` makes of the folds that it is not in."""
-    return score(held_out_answers(build, examples, folds, progress=progress))
+    return score(held_out_answers(build, examples, folds, progress=progress, processes=processes))
 
 
 def held_out_answers(
-    build: Builder, examples: Iterable[ExampleLike], folds: int, *, progress: Progress | None = None
+    build: Builder,
+    examples: Iterable[ExampleLike],
+    folds: int,
+    *,
+    progress: Progress | None = None,
+    processes: int = 1,
 ) -> Iterator[tuple[Example, Result]]:
     parts = split_into_folds(examples, folds)
-    answers = (
-        answer
-        for held_out in parts
-        for answer in _answers(
-            build([each for part in parts if part is not held_out for each in part]), held_out
-        )
-    )
-    return _followed(answers, sum(map(len, parts)), progress)
+
+    def results_of(held_out: list[Example]) -> Iterable[Result]:
+        extractor = build([each for part in parts if part is not held_out for each in part])
+        results = (_answer(extractor, example) for example in held_out)
+        # A process hands over its fold as a whole. Without one, progress is seen at each example.
+        return list(results) if processes > 1 else results
+
+    results = chain.from_iterable(mapped(results_of, parts, processes))
+    return _followed(list(chain(*parts)), results, progress)
 
 
 def split_into_folds(examples: Iterable[ExampleLike], folds: int) -> list[list[Example]]:
@@ -70,17 +86,14 @@ def split_into_folds(examples: Iterable[ExampleLike], folds: int) -> list[list[E
     return [[example for group in groups[fold::folds] for example in group] for fold in range(folds)]
 
 
-def _answers(
-    extractor: "Extractor", examples: list[Example], method: Method | None = None
-) -> Iterator[tuple[Example, Result]]:
-    for example in examples:
-        yield example, extractor.extract(example.text, expected=list(example.expected) or None, method=method)
+def _answer(extractor: "Extractor", example: Example, method: Method | None = None) -> Result:
+    return extractor.extract(example.text, expected=list(example.expected) or None, method=method)
 
 
 def _followed(
-    answers: Iterable[tuple[Example, Result]], total: int, progress: Progress | None
+    examples: list[Example], results: Iterable[Result], progress: Progress | None
 ) -> Iterator[tuple[Example, Result]]:
-    for done, answer in enumerate(answers, 1):
+    for done, answer in enumerate(zip(examples, results, strict=True), 1):
         if progress:
-            progress(done, total)
+            progress(done, len(examples))
         yield answer
