@@ -86,9 +86,9 @@ class EntityType(BaseModel):
     def _expand_short_forms(cls, given: Any) -> Any:
         if isinstance(given, list | tuple) and all(map(isinstance, given, repeat(str))):
             return {"values": dict.fromkeys(given, ())}
-        if isinstance(given, Mapping) and set(given) != {"patterns"}:
+        if isinstance(given, Mapping) and given.keys() != {"patterns"}:
             only_lists = all(map(isinstance, given.values(), repeat((list, tuple))))
-            if only_lists or not set(given) & set(cls.model_fields):
+            if only_lists or given.keys().isdisjoint(cls.model_fields):
                 return {"values": given}
         return given
 
@@ -106,7 +106,7 @@ class EntityType(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """The shortest form that reads back as the same type."""
         full = self.model_dump(mode="json", exclude_defaults=True)
-        is_plain = set(full) <= {"values"} and set(self.values) != {"patterns"}
+        is_plain = set(full) <= {"values"} and self.values.keys() != {"patterns"}
         return full.get("values", {}) if is_plain else full
 
 

@@ -54,7 +54,7 @@ def import_file(
     """Store all of a file or, if it has any fault, none of it."""
     with service.reading(project) as snapshot:
         settings = projects.load_settings(snapshot)
-    with service.uploads.turn_of(file.file):
+    with service.uploads.turn_of(file.file), in_bulk():
         dataset = formats.read(
             file.file.read(), name=file.filename or "", format=format, encoding=encoding, language=language
         )

@@ -18,6 +18,7 @@ Rows = Mapping[str, Mapping[str, str]]
 _Item = TypeVar("_Item")
 
 _CHUNK = 1000
+_compact_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +143,7 @@ def chunks(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
 def document_of(value: object) -> str:
     """JSON that is sure to read back: a row that didn't would keep its whole project from loading."""
     try:
-        document = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        document = _compact_json(value)
         from_json(document.encode())
     except ValueError as error:
         raise InvalidDataError(
