@@ -167,7 +167,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)}; all by default")
     parser.add_argument("--sizes", type=int, nargs="+", default=(13_000, 100_000, 1_000_000))
     parser.add_argument("--intents", type=int, nargs="+", default=(50, 500))
-    parser.add_argument("--cycles", type=int, default=10_000)
+    parser.add_argument("--cycles", type=int, default=50_000)
     options = parser.parse_args()
     if unknown := set(options.tables) - set(tables):
         parser.error(f"There is no table {min(unknown)!r}. Choose from {', '.join(tables)}.")

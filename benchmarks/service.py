@@ -131,7 +131,7 @@ def reads(bench: Bench) -> Rows:
 
 
 def answers(bench: Bench) -> Rows:
-    with bench.project() as client:
+    with bench.project() as client, ThreadPoolExecutor(1) as pool:
         yield "HTTP: `/extract`", median(lambda text: extract(client, text), bench.texts())
         batches = [{"items": [{"text": text} for text in bench.texts(100)]} for _ in range(5)]
         yield "HTTP: a batch of 100", median(lambda body: client.post("/extract/batch", json=body), batches)
@@ -140,6 +140,10 @@ def answers(bench: Bench) -> Rows:
         yield "HTTP: the first `explain`", shown(seconds(extract, client, *bench.texts(1), explain=True))
         yield "HTTP: `explain`", median(lambda text: extract(client, text, explain=True), bench.texts())
         yield "HTTP: the first slow request", shown(seconds(extract, client, " ".join(bench.texts(20))))
+        indexing = pool.submit(seconds, extract, client, *bench.texts(1), method="sentence")
+        slowest = bench.slowest_until(client, indexing)
+        yield "HTTP: the first request by `sentence`", shown(indexing.result())
+        yield "HTTP: the slowest `/extract` during that", slowest
 
 
 def edits(bench: Bench) -> Rows:
@@ -178,6 +182,14 @@ def commands(bench: Bench) -> Rows:
     tests.write_bytes(jsonl(bench.unseen(1000)))
     yield "`reibun extract`", command("extract", *given, *bench.texts(1))
     yield "`reibun evaluate`, 1,000 tests", command("evaluate", *given, "--test", tests)
+    many = bench.folder / "many.jsonl"
+    many.write_bytes(jsonl(bench.unseen(20_000)))
+    for name, *arguments in (
+        ("`reibun extract`, 20,000 lines", "extract", "--input", many),
+        ("`reibun evaluate`, 4 folds", "evaluate", "--folds", "4"),
+    ):
+        times = (command(*arguments, *given, "--processes", count) for count in "12")
+        yield f"{name}, in one process and in two", " and ".join(times)
     yield "`reibun convert` to CSV", command("convert", bench.examples, "--to", "csv")
 
 

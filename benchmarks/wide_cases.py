@@ -4,7 +4,9 @@ import functools
 import itertools
 import random
 import statistics
+import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, get_args
 
 from benchmarks import data, varied
@@ -69,9 +71,16 @@ def methods(size: int) -> Rows:
     building, extractor = _built(varied.examples(size))
     yield "build", building
     texts = _texts()
-    for method in ("sentence", "segmented"):
-        first = functools.partial(extractor.extract, next(texts), method=method)
-        yield f"first request by `{method}`", seconds(first)[0]
+    first = functools.partial(extractor.extract, next(texts))
+    yield "first request by `sentence`", seconds(lambda: first(method="sentence"))[0]
+    with ThreadPoolExecutor(1) as pool:
+        indexing = pool.submit(seconds, lambda: first(method="segmented"))
+        meanwhile = [seconds(lambda: extractor.extract(next(texts)))[0]]
+        while not indexing.done():
+            meanwhile.append(seconds(lambda: extractor.extract(next(texts)))[0])
+            time.sleep(0.005)
+    yield "first request by `segmented`", indexing.result()[0]
+    yield "the slowest other request meanwhile", max(meanwhile)
     yield from _by_method(extractor, texts)
     for method in _METHODS:
         explain = functools.partial(extractor.extract, method=method, explain=True)
