@@ -106,7 +106,7 @@ class Extractor:
         """Write the content, the base and the edits since, as a cache that only this version can load."""
         with self._lock:
             self._ready()
-            state = {**vars(self), "_lock": None, "_indexing": None, "_shown_entities": {}}
+            state: dict[str, Any] = {**vars(self), "_lock": None, "_indexing": None, "_shown_entities": {}}
             save_state(state, file, self.settings, self._encoder)
 
     @property
