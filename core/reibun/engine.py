@@ -12,9 +12,11 @@ from reibun.fragment.drafts import Drafts
 from reibun.fragment.inventory import outline_of
 from reibun.fragment.matcher import align
 from reibun.fragment.model import Model
-from reibun.nbest import best_of
+from reibun.nbest.choice import best_of
+from reibun.nbest.claims import Claim, claims_of
+from reibun.nbest.guesses import Guess, Understood, guesses_of
+from reibun.nbest.priors import Priors
 from reibun.phrases import PhraseBook
-from reibun.priors import Priors
 from reibun.recall import completed, is_complete, stored_example, stored_match
 from reibun.requests import Request
 from reibun.results import Result
@@ -62,13 +64,15 @@ class Engine:
 
     def answer(self, request: Request) -> Result:
         if request.nbest:
-            return best_of(
-                request.nbest,
-                request.expected or (),
-                self._priors,
-                lambda text: self._answer_with_alignment(text, request),
-            )
+            return best_of(*self.weigh_hypotheses(request))
         return self.answer_tokens(tokenize(request.text or ""), request)
+
+    def weigh_hypotheses(self, request: Request) -> tuple[list[Guess], dict[str, Claim]]:
+        expected = request.expected or ()
+        guesses = guesses_of(
+            request.nbest or (), expected, self._priors, lambda text: self._understand(text, request)
+        )
+        return guesses, claims_of(guesses, expected, self._priors)
 
     def answer_tokens(self, tokens: Tokens, request: Request, alignment: Alignment | None = None) -> Result:
         """`request` gives only the context."""
@@ -119,10 +123,11 @@ class Engine:
         self.whole = WholeExamples(self._examples, self._distance)
         self.whole.prepare(self._settings.method)
 
-    def _answer_with_alignment(self, text: str, request: Request) -> tuple[Result, Alignment]:
+    def _understand(self, text: str, request: Request) -> Understood:
         tokens = tokenize(text)
         alignment = self._align(tokens, request) if tokens.words else Alignment([])
-        return self.answer_tokens(tokens, request, alignment), alignment
+        is_stored = example_id(tokens.words, set(request.expected or ())) in self._examples
+        return Understood(self.answer_tokens(tokens, request, alignment), alignment, tokens.words, is_stored)
 
     def _align(self, tokens: Tokens, request: Request) -> Alignment:
         method = request.method or self._settings.method

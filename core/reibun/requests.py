@@ -22,7 +22,7 @@ class Hypothesis(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     text: Text
-    score: float | None = Field(None, description="A log score: higher is better.")
+    score: float | None = Field(None, description="A log score or a probability.")
 
 
 class Request(BaseModel):

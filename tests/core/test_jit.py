@@ -21,4 +21,4 @@ def test_the_cache_of_a_kernel_follows_the_modules_that_it_imports(monkeypatch):
 
     source = jit._source
     assert digest_after_changing("reibun.fragment.table") != digest_after_changing(None)
-    assert digest_after_changing("reibun.nbest") == digest_after_changing(None)
+    assert digest_after_changing("reibun.nbest.choice") == digest_after_changing(None)

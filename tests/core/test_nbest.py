@@ -1,4 +1,8 @@
+import math
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from reibun import Extractor, InvalidRequestError
 from tests.core.bots import TABLES, bot, many_trips, said
@@ -41,6 +45,61 @@ def test_extreme_or_missing_scores_do_no_harm(scores):
     result = heard("i want greek food", "", scores=scores)
     assert said(result) == [("cuisine", "greek")]
     assert 0 < result.spans[0].confidence <= 1
+
+
+def test_probabilities_count_as_their_logarithms():
+    texts, probabilities = ("i want greek food", "i want thai food", "i want food"), (0.7, 0.2, 0.1)
+    assert heard(*texts, scores=probabilities) == heard(*texts, scores=list(map(math.log, probabilities)))
+
+
+def test_a_probability_for_the_first_hypothesis_alone_makes_it_win():
+    result = heard("i want greek food", "i want thai food", "want thai food", scores=[0.9, 0, 0])
+    assert said(result) == [("cuisine", "greek")]
+
+
+def test_scores_count_whatever_the_order_of_the_list():
+    texts, scores = ["i want greek food", "i want thai food", "i want food"], [-1, -2, -4]
+    assert heard(*texts, scores=scores) == heard(*texts[::-1], scores=scores[::-1])
+
+
+def test_what_all_hypotheses_agree_on_keeps_its_confidence():
+    texts = "find a greek restaurant", "find the greek restaurant", "find uh greek restaurant"
+    alone = [heard(text).spans[0].confidence for text in texts]
+    assert min(alone) <= heard(*texts).spans[0].confidence <= max(alone)
+
+
+@pytest.mark.parametrize("scores", [[-1, -1.2], [0.6, 0.5], None])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("don't cancel my reservation", "cancel my reservation"),
+        ("i don't want thai food", "i want thai food"),
+    ],
+)
+def test_a_negator_in_the_best_hypothesis_survives_a_close_and_more_usual_rival(texts, scores):
+    assert heard(*texts, scores=scores).text == texts[0]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(
+        st.tuples(
+            st.lists(
+                st.sampled_from(["find", "thai", "greek", "food", "don't", "cancel", "two", "?"]), max_size=5
+            ),
+            st.floats(allow_nan=False, allow_infinity=False),
+        ),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_any_list_gives_one_of_its_texts_with_that_texts_meaning(hypotheses):
+    texts = [" ".join(words) for words, _ in hypotheses]
+    result = heard(*texts, scores=[score for _, score in hypotheses])
+    plain = bot("tables").extract(result.text)
+    assert result.text in texts
+    assert (intents(result), said(result)) == (intents(plain), said(plain))
+    assert all(0 <= item.confidence <= 1 for item in (*result.intents, *result.spans))
 
 
 @pytest.mark.parametrize("count", [0, 51])

@@ -26,6 +26,11 @@ class Priors:
         for outline, times in outlines.items():
             self.count(outline, times)
 
+    @property
+    def coverage(self) -> float:
+        """The log of the examples for each name: how much of what callers say the examples may cover."""
+        return math.log1p(self._examples / max(len(self._names), 1))
+
     def count(self, outline: Outline, change: int) -> None:
         intents = outline.intents or ()
         names = {*intents, *(outline.labels or ())}

@@ -1,0 +1,1 @@
+"""The fit of the network that weighs a recogniser's hypotheses."""
