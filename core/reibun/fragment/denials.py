@@ -171,13 +171,13 @@ def _after(reader: Reader, passage: Passage, denial: Denial) -> Iterator[Remaind
             return
         if _is_joint(passage, words[at]):
             continue
-        # The reading may have passed over "so" as a hedge.
+        # The reading may have passed over "so" or "just" as a hedge.
         previous = passage.tokens.words[passage.places[at] - 1]
         if _is_joint(passage, previous) or _is_joint(passage, words[at - 1]):
             yield Remainder(passage.subset(range(at, len(words))), True, False)
             return
         if denial.is_wilful:
-            may_open = words[at] in classes[Cue.OPENER]
+            may_open = not classes[Cue.OPENER].isdisjoint((previous, words[at]))
         else:
             is_object = at <= denial.head + 1 and words[at] in classes[Cue.ARTICLE] | classes[Cue.SUBJECT]
             may_open = words[at] in classes[Cue.OPENER] | classes[Cue.QUESTION] | classes[Cue.QUESTION_EDGE]

@@ -141,7 +141,8 @@ class CueFinder:
         """The longest cue phrases, from left to right, and the bits of them all."""
         if self._telltales.isdisjoint(words):
             return [], 0
-        found, done, all_roles = [], 0, 0
+        found: Cues = []
+        done = all_roles = 0
         lengths = list(map(self._lengths.get, words))
         for first in compress(range(len(words)), lengths):
             for length in lengths[first] or () if first >= done else ():
