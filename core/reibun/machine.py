@@ -7,6 +7,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from reibun.jit import inline
+
+_CACHE_LINE, _MOST_PREFETCHED = 64, 1024
+
 
 @intrinsic  # type: ignore[untyped-decorator]
 def ones_in(typing: Any, bits: Any) -> Any:
@@ -46,18 +50,26 @@ def add_rows(typing: Any, sums: Any, rows: Any, factors: Any, width: Any) -> Any
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """In kernels only: start to bring an item or a row of an array into the cache, and don't wait for it."""
-
+def _prefetch_byte(typing: Any, array: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         struct = context.make_array(array)(context, builder, arguments[0])
-        offset = context.cast(builder, arguments[1], index, types.intp)
-        address = cgutils.pointer_add(
-            builder, struct.data, builder.mul(offset, builder.extract_value(struct.strides, 0))
-        )
+        address = cgutils.pointer_add(builder, struct.data, arguments[1])
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[ir.IntType(32)] * 3])
         for_reading, kept_close, as_data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, for_reading, kept_close, as_data])
 
-    return types.void(array, index), generate
+    return types.void(array, types.intp), generate
+
+
+@inline
+def prefetch(array: Any, index: int) -> None:
+    """Start to bring an item of an array into the cache, and don't wait for it."""
+    _prefetch_byte(array, index * array.strides[0])
+
+
+@inline
+def prefetch_row(array: Any, index: int) -> None:
+    """The same for an item that is longer than a line of the cache."""
+    for offset in range(0, min(array.strides[0], _MOST_PREFETCHED), _CACHE_LINE):
+        _prefetch_byte(array, index * array.strides[0] + offset)

@@ -10,6 +10,7 @@ import numpy as np
 
 from reibun.fragment.counting import holds, run_key
 from reibun.fragment.emission import Search, emission, offer_symbol
+from reibun.fragment.forecast import expect_labels
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import PHRASE, WIDTH, Move, best_nodes_at, offer
 from reibun.fragment.memory import FIRST_LABEL, LENGTHS, NO_SYMBOL, POOL, USED_LABELS, USES, Memory
@@ -68,6 +69,7 @@ def choose_labels(
     labels = Labels(choices, is_own, np.empty(len(choices), np.int32), np.empty(_MOST_OPEN, _OPENED))
     size = _choose(memory, utterance.hints, templates.group, labels)
     labels = Labels(choices, is_own, labels.taking_new[:size], labels.opened)
+    expect_labels(memory, utterance, templates.group, labels.taking_new)
     _price(memory, utterance, costs, templates, labels)
     return labels
 

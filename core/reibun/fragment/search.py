@@ -11,6 +11,7 @@ import numpy as np
 
 from reibun.fragment.disfluencies import offer_disfluencies
 from reibun.fragment.emission import Search, emission, offer_symbol
+from reibun.fragment.forecast import expect_words
 from reibun.fragment.known_phrases import KnownPhrases, known_phrases
 from reibun.fragment.lattice import (
     FINISH,
@@ -78,6 +79,7 @@ _I = ord("i")
 @kernel
 def search(memory: Memory, utterance: Utterance, costs: NewPhraseCosts, group: int, fluent: bool) -> Lattice:
     """Fill a lattice. A `fluent` utterance is known to have no disfluency left."""
+    expect_words(memory.counts, utterance, group)
     lattice = new_lattice(
         len(utterance.tokens), memory.prices["beam"], int(memory.prices["origins"]), utterance.question, START
     )

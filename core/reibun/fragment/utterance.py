@@ -24,9 +24,10 @@ from reibun.fragment.memory import (
     WHOLE,
     Memory,
 )
-from reibun.fragment.table import distinct, get, mix, total
+from reibun.fragment.table import distinct, expect, get, mix, total
 from reibun.fragment.words import CLASSED, DIGITS, LETTER, PUNCTUATION, Records, WordArrays
 from reibun.jit import Floats, Ints, inline, kernel, leaf
+from reibun.machine import prefetch_row
 
 # The columns of a hint, and its kinds.
 KIND, FIRST, LAST, VALUE, COST, STAND_IN = range(6)
@@ -85,6 +86,7 @@ def unpacked(packed: bytes) -> Ints:
 def hear(
     memory: Memory, words: WordArrays, anchors: Anchors, passage: Ints, hints: Ints, question: int
 ) -> Utterance:
+    _expect_rows(memory, words, passage)
     make_room_to_compare(words, len(passage))
     for row in passage[:, ROW]:
         if not words.facts[row]["slot"]:
@@ -93,6 +95,18 @@ def hear(
     _describe_tokens(memory, utterance, passage)
     _note_hints(memory, utterance)
     return utterance
+
+
+@leaf
+def _expect_rows(memory: Memory, words: WordArrays, passage: Ints) -> None:
+    for row in passage[:, ROW]:
+        prefetch_row(words.facts, row)
+        prefetch_row(words.vectors, row)
+    for row in passage[:, ROW]:
+        word = words.facts[row]
+        prefetch_row(words.likeness, word["slot"])
+        expect(memory.counts, bag_key(CARRIER, ALL_WORDS, word["symbol"]))
+        expect(memory.counts, mix(HOLDING_TYPES, word["family"]))
 
 
 @leaf
