@@ -14,7 +14,13 @@ from benchmarks.weights.stances import fit_stances
 from reibun import fragment
 from reibun.fragment import weights
 
-CUT_TABLES = weights.WHOLE_WEIGHTS, weights.PART_WEIGHTS, weights.CUT_WEIGHTS, weights.PROMISE_WEIGHTS
+CUT_TABLES = {
+    "whole": weights.WHOLE_WEIGHTS,
+    "part": weights.PART_WEIGHTS,
+    "cut": weights.CUT_WEIGHTS,
+    "glance": weights.GLANCE_WEIGHTS,
+    "promise": weights.PROMISE_WEIGHTS,
+}
 
 
 def main() -> None:
@@ -23,7 +29,7 @@ def main() -> None:
     weights.CALIBRATION[:] = fit_calibration()
     weights.JUDGE.hidden[:], weights.JUDGE.output[:] = fit_judge()
     cuts = fit_cuts()
-    for own, values in zip(CUT_TABLES, cuts, strict=True):
+    for own, values in zip(CUT_TABLES.values(), cuts, strict=True):
         own[:] = values.tolist()
     fitted = {
         "span_layer": weights.SPAN_LAYER,
@@ -32,7 +38,7 @@ def main() -> None:
         "calibration": weights.CALIBRATION,
         "judge_layer": weights.JUDGE.hidden,
         "judge_output": weights.JUDGE.output,
-        **dict(zip(("whole", "part", "cut", "promise"), cuts, strict=True)),
+        **dict(zip(CUT_TABLES, cuts, strict=True)),
         **dict(zip(("stance_layer", "stance_output"), fit_stances(), strict=True)),
     }
     lines = [

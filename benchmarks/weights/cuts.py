@@ -15,7 +15,7 @@ from reibun import Request
 from reibun.fragment.joints import Cut, possible_cuts
 from reibun.fragment.model import Model
 from reibun.fragment.passages import passage_of
-from reibun.fragment.polls import Polls, promise_traits
+from reibun.fragment.polls import Polls, glance_traits, poll_traits
 from reibun.fragment.reader import Reader
 from reibun.fragment.splitting import cut_traits, request_traits
 from reibun.fragment.verdict import Verdict
@@ -88,16 +88,21 @@ def cases() -> Iterator[Case]:
 
 
 def fit_cuts() -> list[Doubles]:
-    """Those of the whole, of each part, of each cut, and of a cut's promise."""
-    lists, promises = [], []
+    """Those of the whole, of each part, of each cut, and of a cut's promise at a glance and with votes."""
+    lists, glances, promises, is_edge = [], [], [], []
     for case in cases():
         lists += filter(None, [divisions(case)])
-        promises += [(promise_traits(case.polls, case.whole, cut), case.is_edge(cut)) for cut in case.cuts]
-    promise = (
-        LogisticRegression(fit_intercept=False, max_iter=1000).fit(*zip(*promises, strict=True)).coef_[0]
-    )
-    promise[0] -= PRIOR_ODDS
-    return [*fit_divisions(lists), promise]
+        for cut in case.cuts:
+            glances.append(glance_traits(case.polls.reader, case.polls.passage, case.whole, cut))
+            promises.append(glances[-1] + poll_traits(case.polls, cut))
+            is_edge.append(case.is_edge(cut))
+    return [*fit_divisions(lists), fit_gate(glances, is_edge), fit_gate(promises, is_edge)]
+
+
+def fit_gate(traits: list[tuple[float, ...]], is_edge: list[bool]) -> Doubles:
+    weights = LogisticRegression(fit_intercept=False, max_iter=1000).fit(traits, is_edge).coef_[0]
+    weights[0] -= PRIOR_ODDS
+    return weights
 
 
 def fit_divisions(lists: list[tuple[Doubles, list[bool]]]) -> list[Doubles]:

@@ -7,10 +7,11 @@ from reibun.fragment.joints import Cut
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
-from reibun.fragment.weights import PROMISE_WEIGHTS, weighed
+from reibun.fragment.weights import GLANCE_WEIGHTS, PROMISE_WEIGHTS, weighed
 
 _LEAST_VOTE = 0.25
-_LEAST_PROMISE = -2.5
+_FEW_EXAMPLES = 500
+_LEAST_AT_A_GLANCE, _LEAST_PROMISE = -3.3, -2.3
 """The log odds that one request ends at a cut."""
 _REACH, _AMPLE = 24, 6
 """In words."""
@@ -45,26 +46,45 @@ def is_promising(polls: Polls, whole: Verdict, cut: Cut) -> bool:
     """Whether it is worth reading both sides of a cut. Most are like the "and" of "for my wife and me"."""
     if cut.corrects or cut.retracts:
         return True
-    return weighed(PROMISE_WEIGHTS, promise_traits(polls, whole, cut)) > _LEAST_PROMISE
+    at_a_glance = glance_traits(polls.reader, polls.passage, whole, cut)
+    return (
+        weighed(GLANCE_WEIGHTS, at_a_glance) > _LEAST_AT_A_GLANCE
+        and weighed(PROMISE_WEIGHTS, at_a_glance + poll_traits(polls, cut)) > _LEAST_PROMISE
+    )
 
 
-def promise_traits(polls: Polls, whole: Verdict, cut: Cut) -> tuple[float, ...]:
-    reader, words, places, best = polls.reader, polls.passage.words, polls.passage.places, whole.best
-    start, end = max(cut.first - _REACH, 0), min(cut.last + _REACH, len(words))
-    before, after = polls.of(start, cut.first), polls.of(cut.last, end)
-    left, right = places[cut.first - 1], places[cut.last]
+def glance_traits(reader: Reader, passage: Passage, whole: Verdict, cut: Cut) -> tuple[float, ...]:
+    """Those that take no vote."""
+    best, typical, length = whole.best, reader.model.vote.typical, len(passage.words)
+    left, right = passage.places[cut.first - 1], passage.places[cut.last]
     across = [each.confidence for each in whole.mentions if each.first <= left and right < each.last]
     return (
         1.0,
-        min(before.vote, after.vote, 1.0),
-        min(max(before.vote, after.vote), 1.5),
-        before.winner == after.winner,
         max(across, default=0.0),
         cut.first == cut.last,
         cut.words > 1,
-        reader.starts_with(after.winner, words[cut.last : cut.last + 2]),
-        min(best.vote / reader.model.vote.typical, 1.5),
+        min(best.vote / typical, 1.5),
+        min(max(best.second_vote / typical, 0.0), 1.0),
         best.unseen,
         best.new_phrases,
-        math.log(min(cut.first - start, end - cut.last, _AMPLE)),
+        best.cost / length / 10,
+        math.log(min(cut.first, length - cut.last, _AMPLE)),
+        size_of(reader),
+        *reader.runs_at(passage, best.group, cut.first, cut.last),
     )
+
+
+def poll_traits(polls: Polls, cut: Cut) -> tuple[float, ...]:
+    words = polls.passage.words
+    before = polls.of(max(cut.first - _REACH, 0), cut.first)
+    after = polls.of(cut.last, min(cut.last + _REACH, len(words)))
+    return (
+        min(before.vote, after.vote, 1.0),
+        min(max(before.vote, after.vote), 1.5),
+        before.winner == after.winner,
+        polls.reader.starts_with(after.winner, words[cut.last : cut.last + 2]),
+    )
+
+
+def size_of(reader: Reader) -> float:
+    return math.log(1 + min(len(reader.model.lessons) / _FEW_EXAMPLES, 40))

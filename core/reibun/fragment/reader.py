@@ -15,7 +15,7 @@ from reibun.fragment.lattice import PHRASE, WITHDRAW
 from reibun.fragment.memory import NO_SYMBOL, START
 from reibun.fragment.model import Model
 from reibun.fragment.passages import Passage, question_symbol
-from reibun.fragment.queries import has_run, poll
+from reibun.fragment.queries import has_run, poll, runs_at
 from reibun.fragment.read import EXPLAIN, FLUENT, WORKINGS, read
 from reibun.fragment.repairs import first_repair
 from reibun.fragment.table import symbol_of
@@ -82,6 +82,9 @@ class Reader:
         return bare_cut(
             self._held, self._packed(passage), self._question, self.leanings, self._meaning(passage)
         )
+
+    def runs_at(self, passage: Passage, group: int, first: int, last: int) -> tuple[bool, ...]:
+        return runs_at(self._held, self._packed(passage), group, first, last)
 
     def has_word(self, group: int, word: str, after: str | None = None) -> bool:
         """Whether a group's examples have a word outside their phrases."""

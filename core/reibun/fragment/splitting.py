@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
 from reibun.fragment.negation import NEGATING
 from reibun.fragment.passages import Passage
-from reibun.fragment.polls import Polls, is_promising
+from reibun.fragment.polls import Polls, is_promising, size_of
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS, weighed
@@ -14,7 +14,6 @@ from reibun.speech import Cue
 
 _RETRACTING = int(Cue.RETRACTION | Cue.NEGATOR)
 _MOST_SKIPPED_CUTS = 4
-_FEW_EXAMPLES = 500
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 _FULL_VOTE = 0.9
 """As a share of the project's typical one."""
@@ -139,7 +138,7 @@ def request_traits(reader: Reader, verdict: Verdict) -> tuple[float, ...]:
 def cut_traits(reader: Reader, cut: Cut) -> tuple[float, ...]:
     """The more examples and intents, the more any part of a sentence gains from an intent of its own."""
     is_bare, model = cut.first == cut.last, reader.model
-    size = math.log(1 + min(len(model.lessons) / _FEW_EXAMPLES, 40))
+    size = size_of(reader)
     groups = math.log(min(len(model.inventory.group_names), 200))
     return (
         1.0,

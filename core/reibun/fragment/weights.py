@@ -1,7 +1,6 @@
 """Weights that are the same for every project. `python -m benchmarks.weights` writes `weights.json`."""
 
 import json
-import math
 import operator
 from importlib.resources import files
 
@@ -34,9 +33,10 @@ PART_WEIGHTS: list[float] = _WEIGHTS["part"]
 CUT_WEIGHTS: list[float] = _WEIGHTS["cut"]
 """The costs of the traits in `splitting`."""
 
+GLANCE_WEIGHTS: list[float] = _WEIGHTS["glance"]
 PROMISE_WEIGHTS: list[float] = _WEIGHTS["promise"]
 """The log odds of the traits in `polls`."""
 
 
 def weighed(weights: list[float], traits: tuple[float, ...]) -> float:
-    return math.fsum(map(operator.mul, weights, traits))
+    return sum(map(operator.mul, weights, traits))
