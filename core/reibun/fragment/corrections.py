@@ -37,6 +37,8 @@ def _correct(corrections: Corrections, traits: Traits, costs: Doubles) -> None:
     count, marks = traits.holds.shape
     for details in traits.details[:marks]:
         for detail in details:
+            if detail == 0:
+                break
             prefetch(corrections.details, detail & (len(corrections.details) - 1))
     for reading in range(count):
         summed, measures = np.float32(0), traits.measures[reading]

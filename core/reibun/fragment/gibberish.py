@@ -12,10 +12,10 @@ _LEAST_FREQUENCY = 1e-7
 
 
 def is_gibberish(reader: Reader, verdict: Verdict) -> bool:
-    words = verdict.passage.words
-    if any(map(str.isalpha, words)):
-        return verdict.best.new_phrases >= _ALL_NEW and _are_made_up(reader, words)
-    return verdict.best.off_topic > 0 and _is_line_noise(words)
+    words, best = verdict.passage.words, verdict.best
+    if best.new_phrases >= _ALL_NEW and _are_made_up(reader, words):
+        return True
+    return not words[0].isalpha() and best.off_topic > 0 and _is_line_noise(words)
 
 
 def _are_made_up(reader: Reader, words: Words) -> bool:
@@ -27,6 +27,8 @@ def _are_made_up(reader: Reader, words: Words) -> bool:
 
 
 def _is_line_noise(words: Words) -> bool:
-    """Whether there are more marks than the numbers have use for: "$3&#!"."""
+    """Whether there are no letters, and more marks than the numbers have use for: "$3&#!"."""
+    if any(map(str.isalpha, words)):
+        return False
     marks = sum(word in string.punctuation for word in words) - (words[-1] in ".!?")
     return marks > max(sum(word[0].isdecimal() for word in words), 1)

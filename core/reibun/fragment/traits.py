@@ -79,7 +79,10 @@ def traits_of(
         size = _walk(lattice, readings, reading, marks, size, chains[reading], measures[reading])
     holds, details = np.zeros((count, size), np.bool_), np.zeros((size + count, DETAILS), np.int32)
     traits = Traits(marks[:size], holds, measures, details, np.zeros((size, SIGNS), np.float32))
-    of_marks = np.empty((size, _OF_SPANS), np.float32)
+    for reading in range(count):
+        for mark in chains[reading, 1 : 1 + chains[reading, 0]]:
+            holds[reading, mark] = True
+    of_marks = np.zeros((size, _OF_SPANS), np.float32)
     _describe_marks(memory, utterance, group, span_layer, traits, of_marks)
     _describe_readings(memory, utterance, group, chains, traits, of_marks)
     return traits
@@ -94,8 +97,18 @@ def _describe_marks(
         fill_signs(memory, utterance, traits.marks[mark], signs)
         for sign in range(SUMMED_SIGNS):
             measures[sign] = signs[sign]
-        activate(span_layer, signs, measures[SUMMED_SIGNS:])
-        detail_mark(memory, utterance, traits.marks[mark], group, traits.details[mark])
+        if _is_disputed(traits.holds, mark):
+            activate(span_layer, signs, measures[SUMMED_SIGNS:])
+            detail_mark(memory, utterance, traits.marks[mark], group, traits.details[mark])
+
+
+@inline
+def _is_disputed(holds: Bools, mark: int) -> bool:
+    """What all readings hold can't tell them apart."""
+    holders = 0
+    for reading in range(len(holds)):
+        holders += holds[reading, mark]
+    return holders < len(holds)
 
 
 @leaf
@@ -105,7 +118,7 @@ def _describe_readings(
     for reading in range(len(chains)):
         chain, measures = chains[reading][1 : 1 + chains[reading, 0]], traits.measures[reading]
         for mark in chain:
-            traits.holds[reading, mark], added = True, of_marks[mark]
+            added = of_marks[mark]
             for measure in range(len(added)):
                 measures[measure] += added[measure]
         _measure_chain(memory, utterance, traits.marks, chain, group, measures)
