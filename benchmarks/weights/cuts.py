@@ -94,7 +94,7 @@ def fit_cuts() -> list[Doubles]:
         lists += filter(None, [divisions(case)])
         for cut in case.cuts:
             glances.append(glance_traits(case.polls.reader, case.polls.passage, case.whole, cut))
-            promises.append(glances[-1] + poll_traits(case.polls, cut))
+            promises.append(glances[-1] + poll_traits(case.polls, case.whole, cut))
             is_edge.append(case.is_edge(cut))
     return [*fit_divisions(lists), fit_gate(glances, is_edge), fit_gate(promises, is_edge)]
 

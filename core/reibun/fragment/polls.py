@@ -11,7 +11,7 @@ from reibun.fragment.weights import GLANCE_WEIGHTS, PROMISE_WEIGHTS, weighed
 
 _LEAST_VOTE = 0.25
 _FEW_EXAMPLES = 500
-_LEAST_AT_A_GLANCE, _LEAST_PROMISE = -3.3, -2.3
+_LEAST_AT_A_GLANCE, _LEAST_PROMISE = -3.1, -2.0
 """The log odds that one request ends at a cut."""
 _REACH, _AMPLE = 24, 6
 """In words."""
@@ -49,7 +49,7 @@ def is_promising(polls: Polls, whole: Verdict, cut: Cut) -> bool:
     at_a_glance = glance_traits(polls.reader, polls.passage, whole, cut)
     return (
         weighed(GLANCE_WEIGHTS, at_a_glance) > _LEAST_AT_A_GLANCE
-        and weighed(PROMISE_WEIGHTS, at_a_glance + poll_traits(polls, cut)) > _LEAST_PROMISE
+        and weighed(PROMISE_WEIGHTS, at_a_glance + poll_traits(polls, whole, cut)) > _LEAST_PROMISE
     )
 
 
@@ -74,14 +74,16 @@ def glance_traits(reader: Reader, passage: Passage, whole: Verdict, cut: Cut) ->
     )
 
 
-def poll_traits(polls: Polls, cut: Cut) -> tuple[float, ...]:
-    words = polls.passage.words
+def poll_traits(polls: Polls, whole: Verdict, cut: Cut) -> tuple[float, ...]:
+    words, labels = polls.passage.words, {mention.label for mention in whole.mentions}
     before = polls.of(max(cut.first - _REACH, 0), cut.first)
     after = polls.of(cut.last, min(cut.last + _REACH, len(words)))
     return (
         min(before.vote, after.vote, 1.0),
         min(max(before.vote, after.vote), 1.5),
         before.winner == after.winner,
+        # Two requests with one intent would mostly have a label in common.
+        before.winner == after.winner and 0 < len(labels) == len(whole.mentions),
         polls.reader.starts_with(after.winner, words[cut.last : cut.last + 2]),
     )
 
