@@ -44,9 +44,10 @@ _DASH = ord("-")
 @leaf
 def offer_disfluencies(memory: Memory, utterance: Utterance, lattice: Lattice, last: int) -> None:
     """Offer each disfluency that ends at a position."""
-    prices = memory.prices
-    for length in range(1, min(_LONGEST_REPETITION, last) + 1):
-        if _is_repeated(utterance, last - length, last):
+    prices, tokens = memory.prices, utterance.tokens
+    for length in range(1, min(_LONGEST_REPETITION, last) + 1 if last < len(tokens) else 0):
+        starts_alike = tokens[last - length]["symbol"] == tokens[last]["symbol"]
+        if starts_alike and _is_repeated(utterance, last - length, last):
             _offer_skip(lattice, last - length, last, prices["repetition"])
     first = _false_start(utterance, last)
     if first >= 0:

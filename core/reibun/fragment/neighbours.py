@@ -30,8 +30,9 @@ class Neighbours:
         self._keys = keys[order].astype(np.int32)
         self._base = np.column_stack([firsts, seconds, counts])[order].astype(np.int32)
         # Few words are a pair, and searching the keys to find that out would miss the cache many times.
-        self._may_hold = np.zeros(min(8 * len(keys) + 1, _MOST_MARKS), np.bool_)
-        self._may_hold[keys % len(self._may_hold)] = True
+        marks = np.zeros(min(8 * len(keys) + 1, _MOST_MARKS), np.bool_)
+        marks[keys % len(marks)] = True
+        self._may_hold = marks.tobytes()
         self._changes: dict[str, dict[Words, int]] = {}
 
     def count(self, texts: list[Words], change: int) -> None:

@@ -7,6 +7,8 @@ A word is emitted as itself or as a near word, and a run of words as a label. Ei
 of an example's word. An insertion takes a token and emits nothing. Of equal costs, the first found wins.
 """
 
+from typing import Any
+
 import numpy as np
 
 from reibun.fragment.disfluencies import offer_disfluencies
@@ -30,8 +32,10 @@ from reibun.fragment.lattice import (
 )
 from reibun.fragment.logarithms import cost_of
 from reibun.fragment.memory import (
+    ALL_WORDS,
     BOUND,
     CAPITAL,
+    CARRIER,
     CASE_BITS,
     END,
     FIRST_LABEL,
@@ -43,6 +47,7 @@ from reibun.fragment.memory import (
 )
 from reibun.fragment.new_phrases import NewPhraseCosts
 from reibun.fragment.phrase_moves import Labels, choose_labels, offer_known_phrases, offer_new_phrases
+from reibun.fragment.table import total
 from reibun.fragment.templates import (
     CONTEXT,
     Templates,
@@ -70,7 +75,7 @@ _END_AS_NEW = 1e-3
 _NEVER_AS_NEW = 1e-12
 _WELL_KNOWN = 0.003
 """A word that is this likely in an intent isn't tried as a near word."""
-_WELL_SHOWN = 20
+_WELL_SHOWN, _MANY_WORDS = 20, 5000
 _HOPELESS = 100.0
 _LONE_CAPITAL, _IN_VALUE = 4.0, 2.0
 _I = ord("i")
@@ -112,7 +117,7 @@ def _fill(
         if len(ending):
             offer_known_phrases(state, memory.labels, labels.choices, ending, last)
         opened = offer_new_phrases(state, labels, costs, opened, last)
-        if word.own < _WELL_KNOWN:
+        if word.own < _WELL_KNOWN and _may_stand_for_another(memory, token):
             _offer_near_words(state, utterance, last)
         _offer_insertion(state.lattice, utterance, last)
         if len(utterance.hints):
@@ -123,6 +128,14 @@ def _fill(
         close_position(state.lattice, last)
     _look_up_contexts(state, len(utterance.tokens))
     _offer_end(state, labels.choices, len(utterance.tokens))
+
+
+@inline
+def _may_stand_for_another(memory: Memory, token: Any) -> bool:
+    """Not a word that the examples show well, or that many examples have only in phrases."""
+    if token["carried"]:
+        return bool(token["carried"] <= _WELL_SHOWN)
+    return not token["types"] or total(memory.types[CARRIER]["bags"][ALL_WORDS]) < _MANY_WORDS
 
 
 @inline

@@ -4,6 +4,7 @@ A value packs two counts, which are added to and read together: a total, and a n
 """
 
 import functools
+from codecs import utf_32_le_encode
 
 import numpy as np
 
@@ -37,7 +38,8 @@ def symbol_of(text: str) -> int:
 
 
 def code_points(text: str) -> bytes:
-    return text.encode("utf-32-le", "surrogatepass")
+    """`str.encode` would look the codec up by its name each time."""
+    return utf_32_le_encode(text, "surrogatepass")[0]
 
 
 @kernel
