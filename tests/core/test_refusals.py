@@ -118,10 +118,28 @@ def test_a_question_with_the_nouns_of_an_order_is_not_taken_for_it(home, text):
         ("i said don't unlock the gate", []),
         ("don't lock it, unlock it", ["unlock"]),
         ("lock the garage, no, unlock it", ["unlock"]),
+        ("unlock the shed, no, don't unlock it", []),
+        ("don't you unlock the gate", []),
+        ("could you please not unlock the gate", []),
+        ("i haven't agreed to unlock the gate", []),
+        ("lock the shed and lock the gate so the dog can't get out", ["lock", "lock"]),
     ],
 )
 def test_the_opposite_of_an_order_is_done_only_when_asked_for(text, wanted):
     assert intents(Extractor(DOORS).extract(text)) == wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lock the shed and don't lock the gate",
+        "don't lock the gate, lock the shed",
+        "lock the shed, no, don't lock the gate",
+    ],
+)
+def test_an_order_stands_beside_one_that_is_forbidden(text):
+    result = Extractor(DOORS).extract(text)
+    assert (intents(result), [span.text for span in result.spans if not span.negated]) == (["lock"], ["shed"])
 
 
 def test_a_negative_question_negates_nothing(home):

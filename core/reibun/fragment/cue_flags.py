@@ -3,7 +3,7 @@
 from reibun.fragment.bonds import spoken_bonds
 from reibun.fragment.memory import BOUND, CAPITAL, CASE_BITS, MUTED, NEGATED, NO_PHRASE, REVERSED, SPOKEN
 from reibun.lexicon import lexicon_for
-from reibun.speech import Cue, CueFinder, Cues
+from reibun.speech import CORRECTING, Cue, CueFinder, Cues
 from reibun.tokens import Words, is_unspaced
 from reibun.values.classes import NUMBER, word_classes
 
@@ -21,7 +21,7 @@ def with_cue_flags(written: list[int], words: Words, cues: Cues, finder: CueFind
     flags = written.copy()
     for index, (first, last, roles) in enumerate(cues):
         own = MUTED if roles & _IDIOM else 0
-        if _is_no_phrase(words, cues[index], finder) and not is_title(words, written, first, last):
+        if _is_no_phrase(words, cues, index, finder) and not is_title(words, written, first, last):
             own |= NO_PHRASE
         for at in range(first, last) if own else ():
             flags[at] |= own
@@ -46,14 +46,17 @@ def head_after(words: Words, position: int, finder: CueFinder) -> int | None:
     return None
 
 
-def _is_no_phrase(words: Words, cue: tuple[int, int, int], finder: CueFinder) -> bool:
-    """ "No" and "don't" are often part of a name, and a lone "not" or "or" rarely.
+def _is_no_phrase(words: Words, cues: Cues, index: int, finder: CueFinder) -> bool:
+    """ "No" and "don't" are often part of a name, but not after a pause. A lone "not" or "or" rarely is.
 
     "And" often is, but not in "Saturday and Sunday".
     """
-    first, last, roles = cue
-    if roles & Cue.NEGATOR and not finder.words[Cue.SUITING].isdisjoint(words[last : last + 1]):
-        return True
+    first, last, roles = cues[index]
+    if roles & Cue.NEGATOR:
+        _, end, before = cues[index - 1]
+        follows_pause = end == first and (before & CORRECTING or words[first - 1] == ",")
+        if follows_pause or not finder.words[Cue.SUITING].isdisjoint(words[last : last + 1]):
+            return True
     if roles & _NO_PHRASE or (roles & Cue.NEGATOR and last - first == 1):
         return not roles & Cue.WEAK_CORRECTION
     if not roles & _LIST:

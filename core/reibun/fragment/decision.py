@@ -15,7 +15,7 @@ from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
 from reibun.results import rounded
 
-_OFF_TOPIC_DOUBT = 0.5
+_OFF_TOPIC_DOUBT = 0.4
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
 _MOST_UNSEEN = 0.5
 _FURTHER_INTENT = 0.4

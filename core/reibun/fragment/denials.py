@@ -1,6 +1,5 @@
-"""The negator that may turn a request down, and what the speaker says beside its clause."""
+"""The negator that may turn a request down."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from reibun.fragment.cue_flags import NEGATES_REQUEST, head_after
@@ -18,9 +17,8 @@ DENYING = NEGATES_REQUEST | int(Cue.LATE_EXCLUSION | Cue.DENIAL)
 _BEFORE_CLAUSE = int(Cue.JOIN | Cue.HEDGE | CORRECTING)
 _MANY_INTENTS = 3
 _FUNCTION_WORD = 2e-3
-_LONGEST_CLAUSE = 12
-_LONGEST_SUBJECT, _LONGEST_THING = 4, 3
-_MARKS = frozenset(",.;:!?-、。")
+_LONGEST_THING = 3
+_MOST_WEIGHED = 8
 
 
 class Denial(NamedTuple):
@@ -37,25 +35,16 @@ class Denial(NamedTuple):
         return self.head < self.first
 
 
-class Remainder(NamedTuple):
-    """What stands before or after the clause of a denial."""
-
-    passage: Passage
-    is_set_off: bool
-    """By a mark, or a word such as "so"."""
-    is_before: bool
-
-
 def denial_in(reader: Reader, verdict: Verdict) -> Denial | None:
     """The first that bears on more than a phrase, and on a word that the intent's examples never negate."""
     passage = verdict.passage
     if sum(last - first for first, last, _ in passage.cues) == len(passage.words):
         return None
-    for first, last, roles in passage.cues:
-        if not roles & DENYING or (head := _head(passage, first, last, roles)) is None:
+    for first, last, roles in [cue for cue in passage.cues if cue[2] & DENYING][:_MOST_WEIGHED]:
+        if (head := _head(passage, first, last, roles)) is None:
             continue
         is_no = roles & Cue.WEAK_CORRECTION
-        turns_down = bool(is_no) and _turns_thing_down(reader, verdict, first, last)
+        turns_down = bool(roles & Cue.EXCLUSION) and _turns_thing_down(reader, passage, first, last)
         denial = Denial(first, last, roles, head, turns_down or _is_wilful(passage, first, last, roles))
         if is_no and not turns_down and _is_reply(reader, passage, first, last):
             continue
@@ -70,17 +59,6 @@ def opens_clause(passage: Passage, position: int) -> bool:
     )
 
 
-def remainder_beside(reader: Reader, passage: Passage, denial: Denial) -> Remainder | None:
-    """The one with the best vote, since speech seldom marks where a clause ends."""
-    return max(
-        (*_after(reader, passage, denial), *_before(passage, denial)),
-        key=lambda each: (
-            reader.votes(each.passage).max() * (1 + each.is_set_off) * len(each.passage.words) ** 0.3
-        ),
-        default=None,
-    )
-
-
 def _is_wilful(passage: Passage, first: int, last: int, roles: int) -> bool:
     classes, following = passage.finder.words, passage.words[last : last + 2]
     may_order = opens_clause(passage, first) or passage.words[first - 1] in classes[Cue.SAYING]
@@ -92,15 +70,14 @@ def _is_wilful(passage: Passage, first: int, last: int, roles: int) -> bool:
     return has_verb and bool(roles & Cue.NEGATOR) and not roles & Cue.UNABLE
 
 
-def _turns_thing_down(reader: Reader, verdict: Verdict, first: int, last: int) -> bool:
+def _turns_thing_down(reader: Reader, passage: Passage, first: int, last: int) -> bool:
     """Whether "no" stands before what the examples ask for with "a". "Still no refund" is a complaint."""
-    passage, classes = verdict.passage, verdict.passage.finder.words
+    classes = passage.finder.words
     if not opens_clause(passage, first) and passage.words[first - 1] not in classes[Cue.WISH]:
         return False
     end = next((cue[0] for cue in passage.cues if cue[0] >= last), len(passage.words))
     return 0 < end - last <= _LONGEST_THING and any(
-        reader.has_word(verdict.best.group, passage.words[last], article)
-        for article in classes[Cue.INDEFINITE]
+        reader.has_word(POOL, passage.words[last], article) for article in classes[Cue.INDEFINITE]
     )
 
 
@@ -121,6 +98,8 @@ def _head(passage: Passage, first: int, last: int, roles: int) -> int | None:
         return min(range(max(first - 2, 0), first), key=lambda at: frequency(words[at]), default=None)
     if last == len(words) or not words[last][-1].isalnum():
         return first - 1 if first > 1 and roles & Cue.NEGATOR else None
+    if roles & Cue.CEASING and not words[last].endswith(tuple(passage.finder.words[Cue.ENDING])):
+        return None
     wishes = passage.finder.words[Cue.WISH]
     telling = (
         at
@@ -144,7 +123,9 @@ def _concerns_phrase(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
         return True
     for step in verdict.phrases():
         if step.first <= denial.first < step.last:
-            return denial.first > 0 or step.source != NEW or step.what in reader.asked
+            is_more = step.last - step.first > denial.last - denial.first
+            is_name = step.source != NEW or step.what in reader.asked
+            return is_name or (is_more and not opens_clause(verdict.passage, denial.first))
         if step.first <= denial.head < step.last:
             has_article = verdict.passage.words[step.first - 1] in verdict.passage.finder.words[Cue.ARTICLE]
             is_verb = step.last - step.first == 1 and not has_article and _is_shared(reader.model, step.what)
@@ -162,41 +143,3 @@ def _is_shared(model: Model, label: int) -> bool:
     inventory = model.inventory
     groups = inventory.group_numbers.values()
     return sum(bool(inventory.uses.get((group, label))) for group in groups) >= _MANY_INTENTS
-
-
-def _after(reader: Reader, passage: Passage, denial: Denial) -> Iterator[Remainder]:
-    words, classes = passage.words, passage.finder.words
-    for at in range(denial.last + (not denial.is_late), min(denial.last + _LONGEST_CLAUSE, len(words))):
-        if words[at] in classes[Cue.SUBORDINATOR]:
-            return
-        if _is_joint(passage, words[at]):
-            continue
-        # The reading may have passed over "so" or "just" as a hedge.
-        previous = passage.tokens.words[passage.places[at] - 1]
-        if _is_joint(passage, previous) or _is_joint(passage, words[at - 1]):
-            yield Remainder(passage.subset(range(at, len(words))), True, False)
-            return
-        if denial.is_wilful:
-            may_open = not classes[Cue.OPENER].isdisjoint((previous, words[at]))
-        else:
-            is_object = at <= denial.head + 1 and words[at] in classes[Cue.ARTICLE] | classes[Cue.SUBJECT]
-            may_open = words[at] in classes[Cue.OPENER] | classes[Cue.QUESTION] | classes[Cue.QUESTION_EDGE]
-            may_open |= not is_object and reader.starts_with(POOL, words[at : at + 1])
-        is_governed = any(previous in classes[cue] for cue in (Cue.WISH, Cue.ARTICLE, Cue.GOVERNING))
-        if may_open and not is_governed and classes[Cue.SAYING].isdisjoint(words[denial.last : at]):
-            yield Remainder(passage.subset(range(at, len(words))), False, False)
-
-
-def _before(passage: Passage, denial: Denial) -> Iterator[Remainder]:
-    subjects = passage.finder.words[Cue.SUBJECT]
-    for at in range(denial.first - 1, max(denial.first - _LONGEST_CLAUSE, 0), -1):
-        word = passage.words[at]
-        if _is_joint(passage, word) or word in passage.finder.words[Cue.SUPPOSING]:
-            yield Remainder(passage.subset(range(at)), True, True)
-            return
-        if word in subjects and at > 1 and denial.first - at <= _LONGEST_SUBJECT:
-            yield Remainder(passage.subset(range(at)), False, True)
-
-
-def _is_joint(passage: Passage, word: str) -> bool:
-    return word in _MARKS or word in passage.finder.words[Cue.CONJUNCTION]

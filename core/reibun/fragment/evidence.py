@@ -7,8 +7,8 @@ from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import INSERT, PHRASE, WIDTH, Lattice, final_node
 from reibun.fragment.likeness import CARRIER_BAG
 from reibun.fragment.logarithms import cost_of, rough_log
-from reibun.fragment.memory import ALL_WORDS, END, MUTED, PAIR, POOL, SINGLE, START, USES, Memory
-from reibun.fragment.moods import MOODS, moods_at, rate_moods
+from reibun.fragment.memory import ALL_WORDS, END, MUTED, NEGATED, PAIR, POOL, SINGLE, START, USES, Memory
+from reibun.fragment.moods import MOODS, QUESTION_EDGE, moods_at, rate_moods
 from reibun.fragment.network import UNITS, Network, activate, output_of
 from reibun.fragment.signs import derived_as_name, is_usual_value, likeness_to_type
 from reibun.fragment.table import get, mix
@@ -86,7 +86,7 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
                 _note_phrase_word(memory, utterance, at, arc["what"], arc["source"], evidence)
             else:
                 _note_carrier_word(memory, utterance, at, group, evidence)
-                moods |= 0 if token["flags"] & MUTED else moods_at(word_at(utterance, at)["moods"], at, count)
+                moods |= _moods_of(utterance, at)
         _note_move(memory, lattice, index, group, evidence)
         index, moves = arc["origin"], moves + 1
     evidence[PAIRS_ALIKE] /= moves
@@ -112,6 +112,17 @@ def note_path(memory: Memory, utterance: Utterance, lattice: Lattice, group: int
     )
     evidence[EXAMPLES] = 0.5 * rough_log(1 + min(get(memory.counts, mix(USES, group)), 200))
     evidence[PROJECT_SIZE] = 0.5 * rough_log(1 + min(get(memory.counts, mix(USES, POOL)), 2000))
+
+
+@inline
+def _moods_of(utterance: Utterance, at: int) -> int:
+    """An idiom has none, but for the question that "isn't it" opens. "Isn't working" is no question."""
+    tokens, moods = utterance.tokens, word_at(utterance, at)["moods"]
+    if tokens[at]["flags"] & MUTED:
+        moods &= QUESTION_EDGE
+    elif at == 0 and len(tokens) > 2 and tokens[2]["flags"] & NEGATED:
+        moods &= ~QUESTION_EDGE
+    return moods_at(moods, at, len(tokens))
 
 
 @inline

@@ -116,10 +116,14 @@ def _corrections(passage: Passage) -> list[Hint]:
             if not runs or runs[-1][-1][1] != cue[0]:
                 runs.append([])
             runs[-1].append(cue)
-    hints = []
+    # "No, don't lock the gate" puts nothing in the place of what was said.
+    hints, forbidding = (
+        [],
+        {first for first, _, roles in passage.cues if roles & Cue.COMMANDING and roles & Cue.NEGATOR},
+    )
     for run in runs:
         correcting = [cue for cue in run if cue[2] & CORRECTING]
-        if correcting and run[0][0] > 0 and run[-1][1] < len(passage.words):
+        if correcting and run[0][0] > 0 and run[-1][1] < len(passage.words) and run[-1][1] not in forbidding:
             is_set_off = not passage.words[run[-1][0]].isalnum()
             is_sure = is_set_off or len(correcting) > 1 or correcting[0][2] & Cue.CORRECTION
             # A hedge at either end may be a word of the request after all.

@@ -11,7 +11,7 @@ from reibun.speech import CORRECTING, Cue
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _CUTTING = _JOINING | CORRECTING
-_MOST_SCANNED_WORDS = 60
+_MOST_SCANNED_WORDS, _LONGEST_ECHO = 60, 7
 
 # Votes, as shares of the project's typical one.
 _LEAST_VOTE_BESIDE_BARE_CUT = 0.45
@@ -49,14 +49,31 @@ def _never_mind(passage: Passage) -> int:
 
 
 def _second_thought(passage: Passage) -> int:
-    """A closing run of cues alone, in which a negator with nothing to negate follows a correction."""
-    start, found, negates = len(passage.words), 0, False
+    """A closing run of cues, in which a negator with nothing new to negate follows a correction."""
+    start, found, negates = _before_echo(passage), 0, False
     for first, last, roles in reversed(passage.cues):
+        if first >= start:
+            continue
         if last != start:
             break
         found = first if negates and roles & CORRECTING else found
         start, negates = first, negates or bool(roles & Cue.NEGATOR)
     return found
+
+
+def _before_echo(passage: Passage) -> int:
+    """The end of the "don't" in "lock the gate, no, don't lock it", or else that of the passage."""
+    words, pronouns = passage.words, passage.finder.words[Cue.PRONOUN]
+    for first, last, roles in passage.cues:
+        if roles & Cue.COMMANDING and 0 < len(words) - last <= _LONGEST_ECHO:
+            rest = [
+                word
+                for word in passage.without(cue[:2] for cue in passage.cues if cue[0] >= last).words[last:]
+                if word not in pronouns
+            ]
+            if set(rest) <= set(words[:first]):
+                return last
+    return len(words)
 
 
 def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:

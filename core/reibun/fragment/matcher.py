@@ -42,9 +42,8 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
         if verdict.passage.roles & NEGATING and not retracted:
             flag_negated(reader, verdict)
         if is_denying and not retracted:
-            verdict, intents = settle(
-                reader, verdict, [other for other, gone in requests if other is not own and not gone]
-            )
+            others = [other for other, is_gone in requests if other is not own and not is_gone]
+            verdict, intents = settle(reader, verdict, others)
         else:
             intents = None if retracted else decide(reader, verdict)
         first, last = (0, len(tokens.words)) if len(requests) == 1 else _extent(verdict)

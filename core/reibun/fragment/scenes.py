@@ -2,8 +2,9 @@
 
 import math
 
-from reibun.fragment.denials import DENYING, Denial, opens_clause, remainder_beside
+from reibun.fragment.denials import DENYING, Denial, opens_clause
 from reibun.fragment.reader import Reader
+from reibun.fragment.remainders import remainder_beside
 from reibun.fragment.verdict import Verdict
 from reibun.speech import Cue
 
@@ -20,7 +21,7 @@ class Scene:
 
     def __init__(self, reader: Reader, said: Verdict, denial: Denial) -> None:
         passage = said.passage
-        self._reader, self._passage, self._denial, self._said = reader, passage, denial, said.best
+        self._reader, self._passage, self._denial, self._said = reader, passage, denial, said
         self.remainder = remainder_beside(reader, passage, denial)
         (first, last, _, head, _), words, classes = denial, passage.words, passage.finder.words
         start, end = (
@@ -35,6 +36,7 @@ class Scene:
         self._of_head, self._of_reach, self._affirmed, self._outside = (
             (reader.votes(part) / reader.model.vote.typical).clip(0, 1.5).tolist() for part in parts
         )
+        self.has_other_clause = self.remainder is not None and self.remainder.is_set_off
         self._opens = opens_clause(passage, first)
         self._wishes, self._says = (
             not classes[cue].isdisjoint(words[last : last + 2]) for cue in (Cue.WISH, Cue.SAYING)
@@ -42,22 +44,24 @@ class Scene:
 
     def is_meant_by_intent(self) -> bool:
         """Whether the intent is itself negative, as "I can't come" is, and not what the negator bears on."""
-        group = self._said.group
-        has_other_clause = self.remainder is not None and self.remainder.is_set_off
+        group = self._said.best.group
+        if self._denial.roles & Cue.UNABLE and self._negative_share(group) >= _NEGATIVE_INTENT / 2:
+            return True
         return (
             self._negative_share(group) >= _NEGATIVE_INTENT
             and self._of_head[group] < _OWN_WORD
             and not self._denial.is_wilful
-            and not has_other_clause
+            and not self.has_other_clause
         )
 
     def is_counter_order(self, verdict: Verdict) -> bool:
-        """Whether a reading is of the second half of the likes of "don't lock it, unlock it"."""
-        passage, is_set_off, is_before = self.remainder or (self._passage, False, False)
-        follows_order = self._denial.is_wilful and is_set_off and not is_before
-        is_other = self._of_head[verdict.best.group] < max(self._of_head)
-        opens_alike = self._reader.starts_with(verdict.best.group, passage.words[:1])
-        return follows_order and is_other and opens_alike and verdict.passage.places[0] == passage.places[0]
+        """Whether a reading is the order beside a "don't" that forbids another action, or another phrase."""
+        if verdict is self._said or not (self._denial.is_wilful and self.has_other_clause):
+            return False
+        group, places = verdict.best.group, verdict.passage.places
+        is_other = self._of_head[group] < max(self._of_head)
+        has_phrase = bool(verdict.mentions) and any(each.first not in places for each in self._said.mentions)
+        return (is_other or has_phrase) and self._reader.starts_with(group, verdict.passage.words[:1])
 
     def traits(self, verdict: Verdict) -> Traits:
         group = verdict.best.group
@@ -110,7 +114,7 @@ class Scene:
             best.unseen,
             vote,
             size,
-            best.vote - self._said.vote,
+            best.vote - self._said.best.vote,
             max(self._affirmed),
             len(verdict.passage.words) ** -0.5,
             bool(verdict.passage.roles & DENYING),

@@ -34,24 +34,17 @@ class Stance(NamedTuple):
 def settle(reader: Reader, said: Verdict, others: list[Verdict]) -> tuple[Verdict, dict[str, float] | None]:
     """The reading to answer with, and its intents as `decide` gives them. `others` are requests beside it."""
     denial = denial_in(reader, said) if reader.model.inventory.has_intents else None
-    if _is_reason(reader, said, others):
-        return said, {} if any(mention.negated for mention in said.mentions) else None
-    if denial is None:
+    scene = denial and Scene(reader, said, denial)
+    if others and not (scene and scene.has_other_clause) and _is_reason(reader, said, others):
+        return said, {} if said.mentions else None
+    if not (denial and scene):
         return said, decide(reader, said)
-    scene = Scene(reader, said, denial)
     rated = [(_chance(scene, each), each) for each in stances_of(reader, said, denial, scene)]
     chance, best = max(rated, key=lambda pair: pair[0], default=(0.0, None))
-    least = (
-        _IF_WARY
-        if others or denial.is_wilful
-        else _IF_INTENT_IS_NEGATIVE
-        if scene.is_meant_by_intent()
-        else _USUALLY
-    )
-    if best is None or chance < least:
+    if best is None or chance < _least_chance(denial, scene, is_alone=not others):
         return said, None
     if best.verdict is not said:
-        _hand_over(said, best.verdict)
+        _hand_over(said, best.verdict, denial)
     return best.verdict, {name: min(own, rounded(chance)) for name, own in best.intents.items()}
 
 
@@ -75,11 +68,18 @@ def stances_of(reader: Reader, said: Verdict, denial: Denial, scene: Scene) -> l
 
 
 def _is_reason(reader: Reader, said: Verdict, others: list[Verdict]) -> bool:
-    """Whether another request has the same intent with no negator, or it only rules out phrases for one."""
+    """Whether it asks for no phrase, and either has the intent of another request or only rules some out."""
+    if not said.passage.roles & NEGATES_REQUEST or not all(mention.negated for mention in said.mentions):
+        return False
     if any(other.best.group == said.best.group and not other.passage.roles & DENYING for other in others):
-        return said.passage.roles & NEGATES_REQUEST != 0
-    rules_out = bool(others and said.mentions) and all(mention.negated for mention in said.mentions)
-    return rules_out and max((decide(reader, said) or {}).values(), default=0.0) < _SURE
+        return True
+    return bool(said.mentions) and max((decide(reader, said) or {}).values(), default=0.0) < _SURE
+
+
+def _least_chance(denial: Denial, scene: Scene, *, is_alone: bool) -> float:
+    if denial.is_wilful or not (is_alone or scene.has_other_clause):
+        return _IF_WARY
+    return _IF_INTENT_IS_NEGATIVE if scene.is_meant_by_intent() else _USUALLY
 
 
 def _chance(scene: Scene, stance: Stance) -> float:
@@ -89,16 +89,18 @@ def _chance(scene: Scene, stance: Stance) -> float:
     )
 
 
-def _hand_over(said: Verdict, chosen: Verdict) -> None:
-    """In "the gate isn't locked, lock it", the gate stands."""
+def _hand_over(said: Verdict, chosen: Verdict, denial: Denial) -> None:
+    """In "the gate isn't locked, lock it", the gate stands. After "don't lock the gate", it is negated."""
     chosen.withdrawn += said.withdrawn
     chosen.inherited = said.inherited
-    if chosen.best.group == said.best.group:
-        known = {said.passage.places[step.first] for step in said.phrases() if step.source != NEW}
-        outside, restated = known.difference(chosen.passage.places), {each.label for each in chosen.mentions}
-        kept = [
-            each
-            for each in said.mentions
-            if each.first in outside and (each.negated or each.label not in restated)
-        ]
-        chosen.mentions = sorted(chosen.mentions + kept, key=lambda mention: mention.first)
+    if chosen.best.group != said.best.group:
+        return
+    first, last = min(chosen.passage.places), max(chosen.passage.places)
+    known = {said.passage.places[step.first] for step in said.phrases() if step.source != NEW}
+    restated = {mention.label for mention in chosen.mentions}
+    for mention in said.mentions:
+        if mention.first in known and (mention.last <= first or mention.first > last):
+            mention.negated |= denial.is_wilful
+            if mention.negated or mention.label not in restated:
+                chosen.mentions.append(mention)
+    chosen.mentions.sort(key=lambda mention: mention.first)

@@ -1,6 +1,7 @@
 """Weights that are the same for every project. `python -m benchmarks.weights` writes `weights.json`."""
 
 import json
+import math
 import operator
 from importlib.resources import files
 
@@ -39,4 +40,4 @@ PROMISE_WEIGHTS: list[float] = _WEIGHTS["promise"]
 
 
 def weighed(weights: list[float], traits: tuple[float, ...]) -> float:
-    return sum(map(operator.mul, weights, traits))
+    return math.fsum(map(operator.mul, weights, traits))

@@ -58,6 +58,8 @@ class Cue(IntEnum):
     """One that says so in its own right: "can't", and not "didn't"."""
     DENIAL = auto()
     """May turn a request down, without being a negator of requests: "stop", "no"."""
+    CEASING = auto()
+    """A denial only before a word with an `ENDING`: "stop calling", and not "stop my card"."""
     INVERTING = auto()
     """A negator that only asks, where it opens a sentence before a subject: "isn't it"."""
     COMMANDING = auto()
@@ -78,6 +80,8 @@ class Cue(IntEnum):
     """Passes its negator on to what follows: "said", "think", "bother"."""
     SUBJECT = auto()
     """May start a clause: "it", "my"."""
+    PRONOUN = auto()
+    """Stands for a phrase that was said before: "it"."""
     OPENER = auto()
     """Starts a clause that may stand by itself: "please", "just"."""
     QUESTION = auto()
@@ -148,14 +152,17 @@ class CueFinder:
             for length in lengths[first] or () if first >= done else ():
                 if roles := self._phrases.get(phrase := words[first : first + length]):
                     done = first + len(phrase)
-                    if roles & _INVERTING and self._is_inverted(words, first, done, found):
+                    if roles & _INVERTING and self._is_inverted(words, (first, done, roles), found):
                         roles = Cue.IDIOM.value
                     found.append((first, done, roles))
                     all_roles |= roles
                     break
         return found, all_roles
 
-    def _is_inverted(self, words: Words, first: int, last: int, before: Cues) -> bool:
+    def _is_inverted(self, words: Words, cue: tuple[int, int, int], before: Cues) -> bool:
+        first, last, roles = cue
+        if roles & Cue.COMMANDING and words[-1] != "?":  # "Don't you open that door" is an order.
+            return False
         follows_hedge = bool(before) and before[-1][1] == first and before[-1][2] & Cue.HEDGE != 0
         opens = first == 0 or follows_hedge or not words[first - 1].isalnum()
         return opens and not self.words[Cue.SUBJECT].isdisjoint(words[last : last + 1])
