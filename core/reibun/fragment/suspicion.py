@@ -5,10 +5,10 @@ from typing import NamedTuple
 from reibun.fragment.inventory import NO_INTENT, Inventory
 
 # Off-topic utterances for each one that is in scope.
-_USUAL, _WHERE_CLEAR = 0.07, 0.035
-_WITH_NEGATIVES = 0.3
+_USUAL, _WHERE_CLEAR = 0.05, 0.025
+_WITH_NEGATIVES = 0.15
 """A project that stores off-topic examples expects to meet more of them."""
-_IN_SKETCH, _SKETCH = 0.25, 20
+_IN_SKETCH, _SKETCH, _FADING = 0.25, 20, 1.3
 """A project of so few examples covers little of what people say to it."""
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
 _STRICTNESS_WITH_VOTE, _STRICTNESS_WITHOUT = 0.4, 2.0
@@ -36,4 +36,5 @@ def suspicion_of(inventory: Inventory, examples: int, typical_vote: float) -> Su
         return Suspicion(_WITH_NEGATIVES, typical_vote)
     clearness = min(max((typical_vote - _UNCLEAR_VOTE) / (_CLEAR_VOTE - _UNCLEAR_VOTE), 0.0), 1.0)
     usual = _USUAL + clearness * (_WHERE_CLEAR - _USUAL)
-    return Suspicion(max(usual, _IN_SKETCH * _SKETCH / max(examples, _SKETCH)), typical_vote)
+    as_sketch = _IN_SKETCH * (_SKETCH / max(examples, _SKETCH)) ** _FADING
+    return Suspicion(max(usual, as_sketch), typical_vote)
