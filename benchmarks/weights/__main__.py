@@ -25,7 +25,7 @@ CUT_TABLES = {
 
 def main() -> None:
     # Each stage is fitted on projects that are built with the weights of the stages before.
-    weights.SPAN_LAYER[:], weights.MEASURE_WEIGHTS[:], weights.GIST[:] = fit_measures()
+    weights.SPAN_LAYER[:], weights.MEASURE_WEIGHTS[:] = fit_measures()
     weights.CALIBRATION[:] = fit_calibration()
     weights.JUDGE.hidden[:], weights.JUDGE.output[:] = fit_judge()
     cuts = fit_cuts()
@@ -33,7 +33,6 @@ def main() -> None:
         own[:] = values.tolist()
     fitted = {
         "span_layer": weights.SPAN_LAYER,
-        "gist": weights.GIST,
         "measures": weights.MEASURE_WEIGHTS,
         "calibration": weights.CALIBRATION,
         "judge_layer": weights.JUDGE.hidden,

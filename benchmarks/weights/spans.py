@@ -12,15 +12,14 @@ from benchmarks.weights.projects import FIRST_SEED, examples, model_of, sketched
 from reibun.examples import as_example
 from reibun.fragment.calibration import FACTORS, calibrated
 from reibun.fragment.corrections import chances_of, corrected_costs
-from reibun.fragment.describing import VECTOR_SCALE
 from reibun.fragment.lessons import packed
-from reibun.fragment.memory import ROW, Lessons
+from reibun.fragment.memory import Lessons
 from reibun.fragment.model import Model
 from reibun.fragment.network import UNITS
 from reibun.fragment.rehearsal import Rehearsal, Stage, attempt, corrections_and_trials, note_trials, rehearse
-from reibun.fragment.signs import GISTS, SIGNS, SUMMED_SIGNS
+from reibun.fragment.signs import SIGNS, SUMMED_SIGNS
 from reibun.fragment.traits import MEASURES
-from reibun.fragment.weights import CALIBRATION, GIST, SPAN_LAYER
+from reibun.fragment.weights import CALIBRATION, SPAN_LAYER
 from reibun.jit import Doubles, Floats, Longs
 
 # The set, its examples per intent, and the number of samples.
@@ -33,43 +32,17 @@ PROJECTS = [
 ]
 SKETCH_WEIGHT = 4
 ROUNDS, BATCH, RATE = 8, 256, 0.01
-DECAYS = 4e-3, 4e-3, 1e-3
+DECAY = 4e-3
 """Less fits these sets better, and a set that is left out of the fit worse."""
 UNIT_COLUMNS = slice(SUMMED_SIGNS, SUMMED_SIGNS + UNITS)
-
-
-class Case(NamedTuple):
-    rehearsal: Rehearsal
-    edges: Longs
-    """For each mark, the numbers of the words before it, at its start, at its end and after it."""
 
 
 class Batch(NamedTuple):
     measures: Floats
     signs: Floats
-    edges: Longs
     holds: sparse.csr_matrix
     sizes: Longs
     is_best: Floats
-
-
-class Edges:
-    """Numbers the words of all projects. 0 is for a place outside the utterance."""
-
-    def __init__(self) -> None:
-        self._numbers = {bytes(GIST.shape[1]): 0}
-
-    def case_of(self, stage: Stage, lesson: int, rehearsal: Rehearsal) -> Case:
-        rows = stage.lessons.passages[slice(*stage.lessons.passage_bounds[lesson : lesson + 2]), ROW]
-        own = [
-            self._numbers.setdefault(each.tobytes(), len(self._numbers)) for each in stage.words.vectors[rows]
-        ]
-        first, last = rehearsal.traits.marks["first"], rehearsal.traits.marks["last"]
-        return Case(rehearsal, np.array([0, *own, 0])[np.column_stack([first, first + 1, last, last + 1])])
-
-    def vectors(self) -> Floats:
-        stored = np.frombuffer(b"".join(self._numbers), np.int8).reshape(len(self._numbers), -1)
-        return stored / np.float32(VECTOR_SCALE)
 
 
 def stages(description: str) -> Iterator[Stage]:
@@ -86,64 +59,60 @@ def stage_of(model: Model, lessons: Lessons) -> Stage:
     return Stage(arrays.memory, arrays.words, arrays.anchors, lessons)
 
 
-def attempts() -> Iterator[tuple[Model, Stage, int, Rehearsal]]:
+def attempts() -> Iterator[tuple[Model, Rehearsal]]:
     """On what callers say to the sketches."""
     for model, sketch in sketched():
         rows = sketch.callers + sketch.roundabout + 2 * sketch.answers
         lessons = [model._teacher.lesson_of(as_example(row)) for row in rows]
         stage = stage_of(model, packed(lessons, model.vocabulary))
-        yield from ((model, stage, at, attempt(stage, at, SPAN_LAYER)) for at in range(len(rows)))
+        yield from ((model, attempt(stage, at, SPAN_LAYER)) for at in range(len(rows)))
 
 
-def batch_of(cases: list[Case]) -> Batch:
-    rehearsals = [case.rehearsal for case in cases]
+def batch_of(rehearsals: list[Rehearsal]) -> Batch:
     return Batch(
         np.concatenate([each.traits.measures for each in rehearsals]),
-        np.concatenate([each.traits.signs[:, :GISTS] for each in rehearsals]),
-        np.concatenate([case.edges for case in cases]),
+        np.concatenate([each.traits.signs for each in rehearsals]),
         sparse.block_diag([sparse.coo_matrix(each.traits.holds) for each in rehearsals], "csr", np.float32),
         np.array([len(each.errors) for each in rehearsals]),
         np.concatenate([each.errors == each.errors.min() for each in rehearsals]),
     )
 
 
-def slopes(batch: Batch, centre: Floats, vectors: Floats, fitted: list[Floats]) -> list[Floats]:
+def slopes(batch: Batch, centre: Floats, layer: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Of the mean log loss of the best readings."""
-    (layer, weights, gist), edges, count = fitted, vectors[batch.edges.ravel()], len(batch.signs)
-    inputs = np.column_stack([batch.signs - centre, (edges @ gist.T).reshape(count, -1), np.ones(count)])
+    inputs = np.column_stack([batch.signs - centre, np.ones(len(batch.signs))])
     levels, measures = np.maximum(inputs @ layer, 0), batch.measures.copy()
     measures[:, UNIT_COLUMNS] = batch.holds @ levels
     by_reading = list_loss(measures @ weights, batch.is_best, batch.sizes)[1] / len(batch.sizes)
     by_level = np.outer(batch.holds.T @ by_reading, weights[UNIT_COLUMNS]) * (levels > 0)
-    by_gist = (by_level @ layer[GISTS:SIGNS].T).reshape(len(edges), -1).astype(np.float32)
-    return [inputs.T @ by_level, measures.T @ by_reading, by_gist.T @ edges]
+    return inputs.T @ by_level, measures.T @ by_reading
 
 
-def fit_measures() -> list[Floats]:
-    """The span layer, the weights of the measures and the gist, by Adam with a falling rate."""
-    chance, edges = np.random.default_rng(0), Edges()
-    cases = [
-        edges.case_of(stage, at, rehearse(stage, at, SPAN_LAYER))
+def fit_measures() -> tuple[Floats, Floats]:
+    """The span layer and the weights of the measures, by Adam with a falling rate."""
+    chance = np.random.default_rng(0)
+    every = (
+        rehearse(stage, at, SPAN_LAYER)
         for stage in stages("Measures")
         for at in range(len(stage.lessons.whole))
-    ]
-    cases += SKETCH_WEIGHT * [edges.case_of(*tried) for _, *tried in attempts()]
-    cases = [cases[at] for at in chance.permutation(len(cases)) if len(cases[at].rehearsal.errors) > 1]
-    batches = [batch_of(cases[at : at + BATCH]) for at in range(0, len(cases), BATCH)]
-    centre, vectors = np.concatenate([batch.signs for batch in batches]).mean(axis=0), edges.vectors()
-    layer, gist = chance.normal(0, 0.1, (SIGNS + 1, UNITS)), chance.normal(0, 0.3, GIST.shape)
-    fitted = [layer, np.zeros(MEASURES), gist.astype(np.float32)]
+    )
+    callers = [rehearsal for _, rehearsal in attempts()]
+    rehearsals = [each for each in (*every, *SKETCH_WEIGHT * callers) if len(each.errors) > 1]
+    chance.shuffle(rehearsals)
+    batches = [batch_of(rehearsals[at : at + BATCH]) for at in range(0, len(rehearsals), BATCH)]
+    centre = np.concatenate([batch.signs for batch in batches]).mean(axis=0)
+    layer, weights = fitted = chance.normal(0, 0.1, (SIGNS + 1, UNITS)), np.zeros(MEASURES)
     means, squares = [0 * each for each in fitted], [0 * each for each in fitted]
     order = np.concatenate([chance.permutation(len(batches)) for _ in range(ROUNDS)])
     for step, number in enumerate(order, 1):
-        found = slopes(batches[number], centre, vectors, fitted)
-        for values, slope, mean, square, decay in zip(fitted, found, means, squares, DECAYS, strict=True):
-            slope += decay * values
+        found = slopes(batches[number], centre, layer, weights)
+        for values, slope, mean, square in zip(fitted, found, means, squares, strict=True):
+            slope += DECAY * values
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
             values -= RATE * (1 - step / len(order)) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
-    layer[-1] -= centre @ layer[:GISTS]
-    return fitted
+    layer[-1] -= centre @ layer[:-1]
+    return layer, weights
 
 
 def trials_of(model: Model, rehearsal: Rehearsal) -> Doubles:
@@ -154,5 +123,5 @@ def trials_of(model: Model, rehearsal: Rehearsal) -> Doubles:
 
 def fit_calibration() -> Doubles:
     trials = [corrections_and_trials(stage)[1] for stage in stages("Calibration")]
-    trials += SKETCH_WEIGHT * [trials_of(model, rehearsal) for model, _, _, rehearsal in attempts()]
+    trials += SKETCH_WEIGHT * [trials_of(*tried) for tried in attempts()]
     return calibrated(np.concatenate(trials), CALIBRATION)

@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reibun.fragment.moods import PAST, PRYING, QUESTION, QUESTION_EDGE, REQUESTING, SUPPOSING, THIRD_PERSON
-from reibun.fragment.network import dot
 from reibun.fragment.table import code_points, mix, symbol_of_letters
-from reibun.fragment.weights import GIST
 from reibun.fragment.words import (
     BAND_EDGES,
     CHARACTER,
@@ -35,7 +33,7 @@ from reibun.speech import Cue, cue_finder_for
 from reibun.tokens import is_unspaced
 from reibun.values.classes import word_classes
 
-VECTOR_SCALE = 400.0
+_VECTOR_SCALE = 400.0
 """What a unit vector is multiplied by to be stored in bytes."""
 _SIGN_FREQUENCY = 2e-3
 """Frequency lists leave out punctuation."""
@@ -57,7 +55,6 @@ class _Describing(NamedTuple):
     vectors: Bytes
     table: PieceTable
     centre: Floats
-    gist: Floats
 
 
 class Describer:
@@ -65,7 +62,7 @@ class Describer:
         self._lexicon, self._marks = lexicon_for(language), _marks_of(language)
         classes = cue_finder_for(language).words
         self._past_endings, self._endings = tuple(classes[Cue.PAST_ENDING]), tuple(classes[Cue.ENDING])
-        self._held = _hold(_Describing(*arrays[:2], self._lexicon.pieces.table, self._lexicon.centre, GIST))
+        self._held = _hold(_Describing(*arrays[:2], self._lexicon.pieces.table, self._lexicon.centre))
 
     def describe(self, word: str, row: int, in_thesaurus: bool) -> None:
         small, capital = self._lexicon.pieces.of(word)
@@ -86,14 +83,12 @@ def _hold(arrays: _Describing) -> Held[_Describing]:
 @kernel
 def _describe(held: Held[_Describing], packed: bytes, listed_frequency: float) -> None:
     """Fill in a row, from a header, the word's pieces without and with a capital, and its letters."""
-    (facts, vectors, table, centre, gist), numbers = borrowed(held), np.frombuffer(packed, np.int32)
+    (facts, vectors, table, centre), numbers = borrowed(held), np.frombuffer(packed, np.int32)
     row, marks, middle, end = numbers[0], numbers[1], 4 + numbers[2], 4 + numbers[2] + numbers[3]
     word, vector, letters = facts[row], np.empty(len(centre), np.float32), numbers[end:]
     word["weight"], name_likeness = embed_word(table, centre, numbers[4:middle], numbers[middle:end], vector)
     for axis in range(len(vector)):
-        vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(VECTOR_SCALE)), -127), 127)
-    for axis in range(len(gist)):
-        word["gist"][axis] = dot(gist[axis], vector)
+        vectors[row, axis] = min(max(np.rint(vector[axis] * np.float32(_VECTOR_SCALE)), -127), 127)
     symbol, shape = symbol_of_letters(letters), marks & _SHAPE_BITS
     word["symbol"], word["shape"], word["family_share"] = symbol, shape, FAMILY_SHARES[shape]
     word["family"] = FAMILY_SYMBOLS[shape] if IS_VALUE_SHAPE[shape] else symbol

@@ -15,6 +15,7 @@ from reibun.fragment.memory import (
     LABEL_PHRASE,
     NO_PHRASE,
     PREFIX,
+    SPOKEN,
     TYPE_PHRASE,
     WHOLE,
     Memory,
@@ -42,7 +43,8 @@ KNOWN = np.dtype(
 )
 _KNOWN_PER_TOKEN = 48
 _LEAST_SINGLES = 0.25
-_TEARING_COST = 14.0
+_TEARING_COST, _TEARING_WRITTEN = 14.0, 30.0
+"""No span at all is better than the 5 of ".5"."""
 _MOST_FOREIGN, _LEAST_FOREIGN_SHARE = 3, 0.2
 """Of the labels that an intent doesn't use, a phrase is tried under the few that are about the likeliest."""
 
@@ -222,7 +224,7 @@ def glue_cost(memory: Memory, utterance: Utterance, position: int) -> float:
         return _TEARING_COST
     flags = utterance.tokens[position]["flags"] if position < len(utterance.tokens) else 0
     if flags & BOUND:
-        return _TEARING_COST
+        return _TEARING_COST if flags & SPOKEN else _TEARING_WRITTEN
     return float(memory.prices["glued_edge"]) if flags & GLUED else 0.0
 
 

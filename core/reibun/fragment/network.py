@@ -35,14 +35,6 @@ def output_of(network: Network, levels: Floats, output: int) -> float:
     return float(summed)
 
 
-@inline
-def dot(one: Floats, other: Floats) -> float:
-    product = np.float32(0)
-    for axis in range(len(one)):
-        product += one[axis] * other[axis]
-    return product  # type: ignore[return-value]
-
-
 def chance_of(network: Network, inputs: tuple[float, ...]) -> float:
     """By the first output, as log odds."""
     return _chance_of(network, np.array(inputs, np.float32))

@@ -21,7 +21,7 @@ from reibun.fragment.memory import (
 )
 from reibun.fragment.table import distinct, get, total
 from reibun.fragment.utterance import ASKED, Utterance, has_hint, word_at
-from reibun.fragment.words import COMMON, GIST_AXES, IS_VALUE_SHAPE, PUNCTUATION, RARE
+from reibun.fragment.words import COMMON, IS_VALUE_SHAPE, PUNCTUATION, RARE
 from reibun.jit import Floats, inline
 
 (
@@ -60,9 +60,7 @@ ENTRY_COST, LENGTH, TYPE_SIZE, TYPE_OPENNESS, TYPE_LENGTH, PROJECT_SIZE, LIKENES
 
 # The signs of each of the words at and beside a span's edges.
 ABSENT, TELLING, CARRIED, FAMILIAR, LIKE_TYPE, LIKE_CARRIER, LIKE_NAME, IS_VALUE = range(8)
-_BEFORE, _FIRST, _LAST, _AFTER, GISTS = range(33, 73, 8)
-SIGNS = GISTS + 4 * GIST_AXES
-"""The signs end with the gists of those four words."""
+_BEFORE, _FIRST, _LAST, _AFTER, SIGNS = range(33, 73, 8)
 
 
 @inline
@@ -84,9 +82,6 @@ def fill_signs(memory: Memory, utterance: Utterance, mark: Any, signs: Floats) -
     edges = (_BEFORE, first - 1, FIRST_WORDS), (_FIRST, first, FIRST_WORDS)
     for offset, at, bag in (*edges, (_LAST, last - 1, LAST_WORDS), (_AFTER, last, LAST_WORDS)):
         _note_word(memory, utterance, kind, at, bag, signs[offset:])
-    for number, at in enumerate((first - 1, first, last - 1, last)):
-        for axis in range(GIST_AXES if 0 <= at < len(tokens) else 0):
-            signs[GISTS + number * GIST_AXES + axis] = word_at(utterance, at)["gist"][axis]
 
 
 @inline

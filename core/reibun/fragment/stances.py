@@ -22,7 +22,7 @@ from reibun.speech import Cue
 # The least chances. Acting against a "don't" does more harm than mistaking a report, and a statement beside
 # another request is often only its reason.
 _IF_INTENT_IS_NEGATIVE, _USUALLY, _IF_WARY = 0.1, 0.3, 0.6
-_SURE = 0.9
+_LIKELY, _SURE = 0.75, 0.9
 
 
 class Stance(NamedTuple):
@@ -96,7 +96,11 @@ def _hand_over(said: Verdict, chosen: Verdict, denial: Denial) -> None:
     if chosen.best.group != said.best.group:
         return
     first, last = min(chosen.passage.places), max(chosen.passage.places)
-    known = {said.passage.places[step.first] for step in said.phrases() if step.source != NEW}
+    known = {
+        said.passage.places[step.first]
+        for step in said.phrases()
+        if step.source != NEW or step.confidence >= _LIKELY
+    }
     restated = {mention.label for mention in chosen.mentions}
     for mention in said.mentions:
         if mention.first in known and (mention.last <= first or mention.first > last):

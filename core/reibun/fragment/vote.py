@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from reibun.fragment.memory import Lessons
-from reibun.fragment.network import dot
 from reibun.fragment.table import Table
 from reibun.fragment.vote_features import (
     Dictionary,
@@ -147,7 +146,7 @@ def votes_for(
     votes, by_meaning = np.empty(ballot.sparse.shape[1], np.float32), np.empty(len(ballot.dense), np.float32)
     _tally(ballot, encoded, 0, votes)
     for group in range(len(by_meaning)):
-        by_meaning[group] = dot(ballot.dense[group], encoded.dense[0])
+        by_meaning[group] = _dot(ballot.dense[group], encoded.dense[0])
     return votes[: len(by_meaning)], by_meaning
 
 
@@ -156,7 +155,7 @@ def _tally(ballot: Ballot, encoded: Encoded, example: int, votes: Floats) -> Non
     first, last = encoded.bounds[example], encoded.bounds[example + 1]
     _sum_rows(ballot.sparse, encoded.indexes[first:last], encoded.values[first:last], votes)
     for group in range(len(ballot.dense)):
-        votes[group] += dot(ballot.dense[group], encoded.dense[example])
+        votes[group] += _dot(ballot.dense[group], encoded.dense[example])
 
 
 @inline
@@ -173,6 +172,14 @@ def _sum_rows(rows: Floats, indexes: Ints, values: Floats, sums: Floats) -> None
         of_a, of_b, of_c, of_d = values[at], values[at + 1], values[at + 2], values[at + 3]
         for group in range(len(sums)):
             sums[group] += of_a * a[group] + of_b * b[group] + of_c * c[group] + of_d * d[group]
+
+
+@inline
+def _dot(one: Floats, other: Floats) -> float:
+    product = np.float32(0)
+    for axis in range(len(one)):
+        product += one[axis] * other[axis]
+    return product  # type: ignore[return-value]
 
 
 @leaf
@@ -197,7 +204,7 @@ def _shift_one(ballot: Ballot, encoded: Encoded, example: int, group: int, chang
 @inline
 def _squared_length(encoded: Encoded, example: int) -> float:
     values = encoded.values[encoded.bounds[example] : encoded.bounds[example + 1]]
-    return dot(values, values) + dot(encoded.dense[example], encoded.dense[example])
+    return _dot(values, values) + _dot(encoded.dense[example], encoded.dense[example])
 
 
 @kernel
@@ -234,7 +241,7 @@ def _step_nonzero(ballot: Ballot, encoded: Encoded, example: int, weights: Float
     indexes, values = encoded.indexes[first:last], encoded.values[first:last]
     for group in range(len(weights)):
         if weights[group]:
-            column, vote = ballot.sparse[:, group], dot(ballot.dense[group], encoded.dense[example])
+            column, vote = ballot.sparse[:, group], _dot(ballot.dense[group], encoded.dense[example])
             for at in range(len(indexes)):
                 vote += values[at] * column[np.uint32(indexes[at])]
             before = weights[group]

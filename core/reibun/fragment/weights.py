@@ -14,9 +14,6 @@ _WEIGHTS = json.loads(files("reibun.fragment").joinpath("weights.json").read_byt
 SPAN_LAYER = np.array(_WEIGHTS["span_layer"], np.float32)
 """The hidden layer over a span's signs, whose units are among a reading's measures."""
 
-GIST = np.array(_WEIGHTS["gist"], np.float32)
-"""From a word's vector to the few numbers that are among the signs of a span."""
-
 MEASURE_WEIGHTS = np.array(_WEIGHTS["measures"], np.float32)
 """In the order of the measures in `traits`."""
 

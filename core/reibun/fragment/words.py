@@ -12,7 +12,6 @@ Records = NDArray[Any]
 
 NEAR_WORDS = 3
 SPELLED_LETTERS = 20
-GIST_AXES = 4
 
 PUNCTUATION, DIGITS, DECIMAL, LETTER, SHORT, LONG, HIRAGANA, KATAKANA, CHARACTER = 0, 1, *range(6, 13)
 CLASSED = CHARACTER + 1
@@ -46,7 +45,6 @@ WORD = np.dtype(
         ("is_derived", np.bool_),  # an ordinary word with an ending that few names have: "raining"
         ("moods", np.int16),
         ("slot", np.int32),  # its row of likeness, or 0 until that and `near` are filled in
-        ("gist", np.float32, GIST_AXES),  # what its vector says about standing at a phrase's edge
         ("near", np.int32, NEAR_WORDS),
         ("near_odds", np.float32, NEAR_WORDS),
         ("letters", np.uint32, SPELLED_LETTERS),
