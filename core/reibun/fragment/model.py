@@ -69,7 +69,7 @@ class Model:
         self._teacher = Teacher(self.inventory, book, entities, self.finder)
         self.lessons, has_telling_cues = drafts.finish(self._teacher, examples)
         self._table = Table()
-        self._prices = Prices().record(settings)
+        self._prices = Prices().record(settings, len(self.lessons))
         self._reference = reference_for(self._language)
 
         arrays, phrases = self._base_to_count()

@@ -7,6 +7,10 @@ import numpy as np
 
 from reibun.settings import Settings
 
+_NARROWING = 2_000, 16_000
+_NARROWEST = {"beam": 9.0, "origins": 6}
+"""Many examples make costs trustworthy, so the search narrows to these limits between those sizes."""
+
 
 @dataclass(frozen=True)
 class Prices:
@@ -62,9 +66,12 @@ class Prices:
     reading_margin: float = 10.0
     """Readings that cost this much more than the best aren't compared with it."""
 
-    def record(self, settings: Settings) -> Any:
+    def record(self, settings: Settings, examples: int) -> Any:
         """The constants and a project's penalties, as kernels read them."""
-        fields = asdict(self) | {
+        fields = asdict(self)
+        size = np.interp(np.log1p(examples), np.log(_NARROWING), (0, 1))
+        fields |= {name: fields[name] + size * (narrow - fields[name]) for name, narrow in _NARROWEST.items()}
+        fields |= {
             # The default penalty of 5 then gives an insertion a probability of 0.003.
             "insertion": 1.16 * settings.insertion,
             "deletion": settings.deletion,
