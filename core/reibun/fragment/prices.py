@@ -56,7 +56,7 @@ class Prices:
     negator: float = 6.0
 
     vote_weight: float = 60.0
-    vote_margin: float = 0.2
+    vote_margin: float = 0.12
     """Intents whose vote is further than this behind the best aren't searched."""
     beam: float = 10.0
     origins: float = 8

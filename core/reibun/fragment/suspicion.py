@@ -5,10 +5,10 @@ from typing import NamedTuple
 from reibun.fragment.inventory import NO_INTENT, Inventory
 
 # Off-topic utterances for each one that is in scope.
-_USUAL, _WHERE_CLEAR = 0.05, 0.025
+_USUAL, _WHERE_CLEAR = 0.035, 0.017
 _WITH_NEGATIVES = 0.15
 """A project that stores off-topic examples expects to meet more of them."""
-_IN_SKETCH, _SKETCH, _FADING = 0.25, 20, 1.3
+_IN_SKETCH, _SKETCH, _FADING = 0.25, 20, 1.45
 """A project of so few examples covers little of what people say to it."""
 _UNCLEAR_VOTE, _CLEAR_VOTE = 0.45, 0.65
 _STRICTNESS_WITH_VOTE, _STRICTNESS_WITHOUT = 0.4, 2.0

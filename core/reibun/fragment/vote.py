@@ -20,10 +20,11 @@ from reibun.fragment.vote_features import (
     number_features,
 )
 from reibun.fragment.words import WordArrays, grown
-from reibun.jit import Bools, Floats, Ints, Longs, inline, kernel, leaf
+from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
 
-_SLACK = 1.0
+_SLACK = 0.5
 """What is added to an example's product with itself: 1 / 2C."""
+_SIZE_POWER, _RARITY_POWER = 0.5, 0.5
 _EARLY_ROUNDS, _ROUNDS = 3, 6
 _LATE_ONE_IN, _MOST_LATE = 5, 1000
 _PRIOR_VOTE, _PRIOR_COUNT = 0.45, 8
@@ -55,10 +56,11 @@ class Vote:
         sparse = np.zeros((len(rarities), _padded(groups)), np.float32)
         self.ballot = Ballot(dictionary, sparse, np.zeros((groups, encoded.dense.shape[1]), np.float32))
         weights = np.zeros((len(owners), groups), np.float32)
+        self._slacks = _own_slacks(np.bincount(lessons.groups, minlength=groups))
 
         def fit(voters: Ints, rounds: int) -> None:
             shuffled = np.random.default_rng(0).permuted(np.tile(voters, (rounds, 1)), axis=1)
-            _fit(self.ballot, encoded, lessons.groups, lessons.group_bounds, weights, shuffled)
+            self._fit(encoded, lessons, weights, shuffled)
 
         # Some examples join late, and until then show what votes new utterances get.
         late = np.unique(owners)[_LATE_ONE_IN - 1 :: _LATE_ONE_IN][:_MOST_LATE]
@@ -81,7 +83,7 @@ class Vote:
         self._make_room(features_of(words.facts, lesson.passages, lesson.questions[0])["key"].copy(), groups)
         encoded = encode(self.ballot.dictionary, words, _passages(lesson), meaning)
         weights = np.zeros((1, groups), np.float32)
-        _fit(self.ballot, encoded, lesson.groups, lesson.group_bounds, weights, np.zeros((1, 1), np.int32))
+        self._fit(encoded, lesson, weights, np.zeros((1, 1), np.int32))
         self._added[key] = weights
 
     def remove(self, key: str | int, lessons: Lessons, words: WordArrays, meanings: Floats) -> None:
@@ -89,6 +91,9 @@ class Vote:
         encoded = encode(self.ballot.dictionary, words, _passages(lessons), meanings)
         for lesson, weights in enumerate(self._added.pop(key, ()) if isinstance(key, str) else self._of(key)):
             _shift(self.ballot, encoded, lesson, -weights)
+
+    def _fit(self, encoded: Encoded, lessons: Lessons, weights: Floats, rounds: Ints) -> None:
+        _fit(self.ballot, encoded, lessons.groups, lessons.group_bounds, self._slacks, weights, rounds)
 
     def _of(self, owner: int) -> Floats:
         """The weights of the lessons that an example of the base is behind."""
@@ -110,7 +115,7 @@ class Vote:
         self._indexes.reserve(len(keys) + spare)
         self._size = number_features(self._indexes.rows, keys.copy(), 1)
         counts = np.pad(counts, (1, spare), constant_values=1)
-        rarities: Floats = (1 + np.log((1 + count) / (1 + counts))).astype(np.float32)
+        rarities: Floats = ((1 + np.log((1 + count) / (1 + counts))) ** _RARITY_POWER).astype(np.float32)
         return rarities
 
     def _make_room(self, keys: np.ndarray, groups: int) -> None:
@@ -123,9 +128,17 @@ class Vote:
             sparse = grown(sparse, room)
         if groups > len(dense):
             dense = grown(dense, groups)
+            self._slacks = np.append(self._slacks, np.full(groups - len(self._slacks), self._slacks[0]))
         if groups > sparse.shape[1]:
             sparse = np.pad(sparse, ((0, 0), (0, _padded(groups) - sparse.shape[1])))
         self.ballot = Ballot(Dictionary(self._indexes.rows, rarities), sparse, dense)
+
+
+def _own_slacks(sizes: Longs) -> Floats:
+    """For each group, on its own examples. Less for a small one, which the large ones would else drown."""
+    usual = sizes.sum() / max(np.count_nonzero(sizes), 1)
+    slacks: Floats = (_SLACK * ((sizes + 1) / (usual + 1)) ** _SIZE_POWER).astype(np.float32)
+    return slacks
 
 
 def _passages(lessons: Lessons) -> Passages:
@@ -208,14 +221,22 @@ def _squared_length(encoded: Encoded, example: int) -> float:
 
 
 @kernel
-def _fit(ballot: Ballot, encoded: Encoded, groups: Ints, bounds: Ints, weights: Floats, rounds: Ints) -> None:
+def _fit(
+    ballot: Ballot,
+    encoded: Encoded,
+    groups: Ints,
+    bounds: Ints,
+    slacks: Floats,
+    weights: Floats,
+    rounds: Ints,
+) -> None:
     votes, changes = np.empty(ballot.sparse.shape[1], np.float32), np.empty(weights.shape[1], np.float32)
-    own = np.zeros(weights.shape[1], np.bool_)
+    own = np.zeros(weights.shape[1], np.float32)
     for number in range(len(rounds)):
         for example in rounds[number]:
-            own[:] = False
+            own[:] = 0
             for group in groups[bounds[example] : bounds[example + 1]]:
-                own[group] = True
+                own[group] = slacks[group]
             # A weight of 0 rarely changes. Where most are 0, those are looked at in every third round only.
             if number % 3 and _LANES * _count_nonzero(weights[example]) < len(own):
                 _step_nonzero(ballot, encoded, example, weights[example], own)
@@ -226,7 +247,7 @@ def _fit(ballot: Ballot, encoded: Encoded, groups: Ints, bounds: Ints, weights: 
 
 
 @leaf
-def _step(weights: Floats, votes: Floats, own: Bools, squared_length: float, changes: Floats) -> None:
+def _step(weights: Floats, votes: Floats, own: Floats, squared_length: float, changes: Floats) -> None:
     """Move an example's weights to their best values given all others. Group 0, the pool, has no vote."""
     changes[0] = 0
     for group in range(1, len(weights)):
@@ -235,7 +256,7 @@ def _step(weights: Floats, votes: Floats, own: Bools, squared_length: float, cha
 
 
 @leaf
-def _step_nonzero(ballot: Ballot, encoded: Encoded, example: int, weights: Floats, own: Bools) -> None:
+def _step_nonzero(ballot: Ballot, encoded: Encoded, example: int, weights: Floats, own: Floats) -> None:
     """Tally, step and shift for the groups whose weight isn't 0."""
     first, last = encoded.bounds[example], encoded.bounds[example + 1]
     indexes, values = encoded.indexes[first:last], encoded.values[first:last]
@@ -250,8 +271,10 @@ def _step_nonzero(ballot: Ballot, encoded: Encoded, example: int, weights: Float
 
 
 @inline
-def _best_weight(weight: float, vote: float, is_own: bool, squared_length: float) -> float:
-    best = weight + (is_own - vote - _SLACK * weight) / (squared_length + _SLACK)
+def _best_weight(weight: float, vote: float, own_slack: float, squared_length: float) -> float:
+    """`own_slack` is 0 where the example isn't the group's own."""
+    is_own, slack = own_slack > 0, own_slack if own_slack > 0 else _SLACK
+    best = weight + (is_own - vote - slack * weight) / (squared_length + slack)
     return max(best, 0.0) if is_own else min(best, 0.0)
 
 

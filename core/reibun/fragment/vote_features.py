@@ -9,13 +9,15 @@ from reibun.fragment.table import add, expect, get, is_first_sight, mix, new_set
 from reibun.fragment.words import DIGITS, LETTER, PUNCTUATION, SPELLED_LETTERS, Records, WordArrays
 from reibun.jit import Floats, Ints, Longs, inline, kernel, leaf
 
-_WORDS, _LETTERS, _QUESTION = range(3)
-_BLOCK_LENGTHS = (0.7, 0.7, 0.4)
+_WORDS, _LETTERS, _UNSCALED = range(3)
+_BLOCK_LENGTHS, _VECTOR_LENGTH = (0.7, 0.7, 0.4), 0.85
 _LONGEST_RUN = 4
-_NEGATED_WORD, _NEGATION, _EDGE = 2, 3, 4
+_QUESTION, _NEGATED_WORD, _NEGATION, _EDGE, _HEAD = range(2, 7)
+_HEADS, _HEAD_STRENGTH, _LEAST_TELLING = 2, 0.45, 0.5
+"""The first telling words count again. They part "airlines with flights" from "flights of airlines"."""
 _UNDER_NEGATION, _WHEN_REVERSED = 0.35, -0.35
 _FIRST_PICTURE = 0x2100
-_KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 7
+_KEYS_PER_TOKEN = 3 * (SPELLED_LETTERS + 2) + 7 + _HEADS
 
 _FEATURE = np.dtype([("key", np.int64), ("block", np.int32), ("strength", np.float32)])
 
@@ -45,8 +47,8 @@ class Encoded(NamedTuple):
 def features_of(facts: Records, passage: Ints, question: int) -> Records:
     """The distinct features of a passage."""
     found = np.empty(_KEYS_PER_TOKEN * len(passage) + 1, _FEATURE)
-    size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _QUESTION, 1.0)
-    before = previous = _EDGE
+    size = 0 if question == START else _note(found, 0, mix(_QUESTION, question), _UNSCALED, 1.0)
+    before, previous, heads = _EDGE, _EDGE, 0
     for at in range(len(passage)):
         word, strength = facts[passage[at, ROW]], _strength(passage[at, FLAGS])
         if len(passage) > 1 and _is_mere_punctuation(facts, passage, at):
@@ -54,7 +56,7 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
         is_negated = passage[at, FLAGS] & NEGATED
         if is_negated:
             size = _note(found, size, mix(_NEGATED_WORD, word["symbol"]), _WORDS, 1.0)
-            size = _note(found, size, _NEGATION, _QUESTION, 2.0)
+            size = _note(found, size, _NEGATION, _UNSCALED, 2.0)
         in_run = _UNDER_NEGATION if is_negated else 1.0
         size = _note(found, size, word["symbol"], _WORDS, strength)
         size = _note(found, size, mix(previous, word["family"]), _WORDS, in_run)
@@ -63,6 +65,12 @@ def features_of(facts: Records, passage: Ints, question: int) -> Records:
         if word["unspaced"]:
             size = _note(found, size, mix(mix(before, previous), word["family"]), _LETTERS, in_run)
         size = _note_letters(found, size, word, strength)
+        if word["telling"] > _LEAST_TELLING:
+            for among in range(heads, _HEADS):
+                size = _note(
+                    found, size, mix(_HEAD + among, word["family"]), _UNSCALED, _HEAD_STRENGTH * strength
+                )
+            heads += 1
         before, previous = previous, word["family"]
     return found[: _drop_repeats(found[:size], new_set(2 * size))]
 
@@ -147,7 +155,7 @@ def encode(dictionary: Dictionary, words: WordArrays, passages: Passages, meanin
     """`meanings` has a row from a sentence encoder for each passage, which is empty without one."""
     tokens, bounds, questions = passages
     count, size = len(questions), words.vectors.shape[1]
-    room = count
+    room = count * (1 + _HEADS**2)
     for token in tokens[: bounds[count]]:
         room += 3 * words.facts[token[ROW]]["length"] + 7
     indexes, values = np.empty(room, np.int32), np.empty(room, np.float32)
@@ -174,7 +182,7 @@ def _weigh(dictionary: Dictionary, found: Records, indexes: Ints, values: Floats
         values[at] = found[at]["strength"] * dictionary.rarities[indexes[at]]
         word_squares += values[at] ** 2 * (found[at]["block"] == _WORDS)
         letter_squares += values[at] ** 2 * (found[at]["block"] == _LETTERS)
-        if found[at]["block"] == _QUESTION:
+        if found[at]["block"] == _UNSCALED:
             values[at] = found[at]["strength"]
     scales = (
         _BLOCK_LENGTHS[0] / np.sqrt(word_squares),
@@ -198,6 +206,6 @@ def _mean_vector(words: WordArrays, passage: Ints, mean: Floats) -> None:
     squares = np.float32(1e-9)
     for axis in range(len(mean)):
         squares += mean[axis] * mean[axis]
-    scale = np.float32(1 / np.sqrt(squares))
+    scale = np.float32(_VECTOR_LENGTH / np.sqrt(squares))
     for axis in range(len(mean)):
         mean[axis] *= scale
