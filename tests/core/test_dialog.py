@@ -151,3 +151,47 @@ def test_an_aside_is_no_name_in_a_project_without_intents():
         example(text) for text in ("my name is [ann baker](name)", "it's [tom](name)", "[raj patel](name)")
     ]
     assert said(Extractor(names).extract("operator", expected=["name"])) == []
+
+
+def test_an_answer_gains_no_intent_that_nothing_in_it_speaks_for():
+    result = bot("tables").extract("it's peter novak", expected=["name"])
+    assert (intents(result), said(result)) == ([], [("name", "peter novak")])
+    assert intents(bot("tables").extract("cancel the friday one", expected=["day"])) == ["cancel"]
+
+
+def test_a_request_that_is_not_allowed_does_not_go_to_its_neighbour():
+    extract = bot("tables").extract
+    assert intents(extract("cancel my reservation for friday", allowed_intents=["book"])) == []
+    assert all(
+        each.confidence < 0.8
+        for each in extract("cancel my table for friday", allowed_intents=["book"]).intents
+    )
+    assert intents(extract("yes go ahead", allowed_intents=["confirm"])) == ["confirm"]
+
+
+def test_one_after_a_phrase_is_no_quantity():
+    shop = Extractor(
+        corpus(
+            buy=["[two](count) [red](colour) hats", "[one](count) [blue](colour) hat", "a [grey](colour) hat"]
+        )
+    )
+    assert marked(shop.extract("i'll take the red one")) == "i'll take the [red](colour) one"
+    assert marked(shop.extract("one red hat")) == "[one](count) [red](colour) hat"
+
+
+@pytest.mark.parametrize("text", ["もしもし", "えーっと", "ああああああ", "ちょっと待ってください"])
+def test_japanese_noises_and_asides_get_no_intent(text):
+    desk = corpus(
+        agent=["担当者に代わってください", "オペレーターにつないでください"],
+        add=["保険もお願いします", "ナビも付けてください"],
+        yes=["はい", "ええ、そうです", "ああ、いいですよ"],
+    )
+    assert intents(Extractor(desk, language="ja").extract(text)) == []
+
+
+@pytest.mark.parametrize("text", ["Montag geht leider nicht", "Dienstag passt uns nicht"])
+def test_a_german_day_is_negated_by_what_follows_it(text):
+    desk = corpus(book=["ein Termin am [Freitag](day)", "geht es am [Montag](day)"], yes=["ja", "das passt"])
+    result = Extractor(desk, language="de").extract(text, expected=["day"])
+    assert [span.negated for span in result.spans] == [True]
+    assert "yes" not in intents(result)

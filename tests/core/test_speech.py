@@ -357,3 +357,37 @@ def test_a_filler_inside_a_phrase_is_no_part_of_its_value(name, text, value):
 def test_a_hedge_with_a_capital_may_be_a_title():
     songs = corpus(play=["play [Yellow](song)", "put on [Blue Monday](song)", "play [Heroes](song)"])
     assert said(Extractor(songs).extract("play Hello")) == [("song", "Hello")]
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted", "gone"),
+    [
+        ("tables", "a table for four, um, [five](people) people", ["four"]),
+        ("tables", "book a table on monday, let's say [tuesday](day)", ["monday"]),
+        ("tables", "a pizza with [ham](topping), uh, [olives](topping)", []),
+        ("rooms", "火曜日に[四人](people)で会議室を予約したいです、いや、[水曜日](day)です", ["火曜日"]),
+    ],
+)
+def test_a_second_try_replaces_a_value_but_not_an_item_of_a_list(name, wanted, gone):
+    assert taken_back(understood(name, wanted)) == gone
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        ("tables", "cancel my reservation, oh no, leave it", []),
+        ("tables", "please cancel the booking, wait, don't bother", []),
+        ("tables", "i refuse to cancel the booking", []),
+        ("tables", "i'd like a, when do you open", ["hours"]),
+        ("rooms", "予約を取り消してください、あ、やっぱり大丈夫です", []),
+        ("rooms", "キャンセルは結構です", []),
+        ("rooms", "キャンセル、ではなくて大阪の天気を教えて", ["weather"]),
+    ],
+)
+def test_a_request_that_is_given_up_is_not_made(name, text, wanted):
+    assert intents(bot(name).extract(text)) == wanted
+
+
+def test_a_name_with_a_linking_word_between_hyphens_stays_whole():
+    understood("trips", "fly to [Aix-en-Provence](destination)")
+    understood("trips", "a ticket to [Berlin](destination) from [Stow-on-Wold](origin)")

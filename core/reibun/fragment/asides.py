@@ -1,6 +1,6 @@
 """Talk about the conversation, such as "one moment", which is neither a request nor an answer."""
 
-from reibun.fragment.habits import is_mostly_aside
+from reibun.fragment.habits import is_mostly_aside, stalls
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
@@ -11,7 +11,7 @@ ASIDE = int(Cue.ASIDE | Cue.IDIOM)
 _MOST_UNSEEN = 0.25
 _TELLING_FREQUENCY = 2e-4
 _CHATTING_SHARE = 0.15
-"""An intent with more asides among its examples, as a greeting has, may take others."""
+"""An intent with more asides among its examples, as a greeting has, may take others of the sort."""
 
 
 def takes_aside_for_phrase(verdict: Verdict) -> bool:
@@ -24,18 +24,20 @@ def takes_aside_for_phrase(verdict: Verdict) -> bool:
 def is_aside(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, and the intent isn't."""
     passage, best = verdict.passage, verdict.best
-    if verdict.mentions:
+    is_guess = all(step.source == NEW and step.what not in reader.asked for step in verdict.phrases())
+    if verdict.mentions and not (is_guess and stalls(passage.cues)):
         return False
     roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
-    chats = (
-        reader.model.habits.asides[best.group] > _CHATTING_SHARE * reader.model.inventory.examples[best.group]
-    )
+    like_it = reader.model.habits.asides[best.group, stalls(passage.cues)]
+    chats = like_it > _CHATTING_SHARE * reader.model.inventory.examples[best.group]
     is_talk = not chats and is_mostly_aside(passage.words, passage.cues)
     if is_talk and _names_request(reader, verdict):
         return False
     # "Not sure" shares its only telling word with the examples of a yes.
     if best.unseen < _MOST_UNSEEN:
-        return is_talk and bool(roles)
+        return is_talk and bool(
+            roles or (stalls(passage.cues) and reader.model.inventory.has_spans(best.group))
+        )
     return is_talk or bool(roles & Cue.IDIOM)
 
 

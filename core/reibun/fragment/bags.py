@@ -17,7 +17,7 @@ from reibun.jit import Doubles, Longs
 from reibun.phrases import PhraseBook
 from reibun.phrases.labels import name_parts, without_role
 from reibun.tokens import Words, words_of
-from reibun.values.samples import sample_phrases
+from reibun.values.samples import sample_names, sample_phrases
 
 _LISTED_PHRASES = 300
 """How many of a list's phrases show what its type's new words are like."""
@@ -92,16 +92,26 @@ def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, lan
 
     Where several types are dates, they are likely parts of one, such as a month and a weekday.
     """
-    labels: dict[Kind, dict[int, int]] = {}
+    types: dict[Kind, set[int]] = {}
+    of_type: dict[int, int] = {}
     for name, label in sorted(inventory.label_numbers.items()):
+        number = int(inventory.labels["type"][label])
+        if len(phrases.get(number, ())) < _FEW_PHRASES:
+            of_type.setdefault(number, label)
         for kind in book.kinds_of(name):
-            labels.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), label)
-    stored = set().union(*phrases.values())
-    return [
-        phrase_lesson(words, label)
-        for kind, of_types in labels.items()
-        for number, label in of_types.items()
-        if len(of_types) == 1 and len(phrases.get(number, ())) < _FEW_PHRASES
-        for words in sample_phrases(kind, language, phrases.get(number, ()))
-        if words not in stored
-    ]
+            types.setdefault(kind, set()).add(number)
+    stored, lessons = set().union(*phrases.values()), []
+    for number, label in of_type.items():
+        own = phrases.get(number, set())
+        samples = [
+            words
+            for kind in types
+            if types[kind] == {number}
+            for words in sample_phrases(kind, language, own)
+        ]
+        lessons += [
+            phrase_lesson(words, label)
+            for words in samples or sample_names(language, own)
+            if words not in stored
+        ]
+    return lessons

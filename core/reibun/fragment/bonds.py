@@ -47,8 +47,22 @@ def _link(tokens: Tokens, at: int) -> int:
         return 0
     before, mark, after = tokens.words[at - 1 : at + 2]
     if mark == "-":
-        return GLUED if before.isalpha() and after.isalpha() else 0
+        if _links_names(tokens, at) or _links_names(tokens, at - 2):
+            return BOUND
+        # Not in "5-star", whose number may be a phrase of its own.
+        is_code = before.isdecimal() and tokens.quote(at + 1, at + 2).isupper()
+        return GLUED if (before.isalpha() and after.isalnum()) or is_code else 0
     if mark == "/":
         return BOUND if before.isdecimal() and after.isdecimal() else 0
     # In French and Italian, other letters before an apostrophe are words of their own: "d'Orléans".
     return BOUND if mark == "'" and after.isalpha() and tokens.quote(at - 1, at) in ("O", "D") else 0
+
+
+def _links_names(tokens: Tokens, at: int) -> bool:
+    """Whether this is the first hyphen of a name like "Stoke-on-Trent". "Rome-to-Oslo" is two."""
+    if not (at > 0 and all(_touches(tokens, each) for each in range(at, at + 4))):
+        return False
+    one, mark, link, second_mark, other = (tokens.quote(each, each + 1) for each in range(at - 1, at + 4))
+    return (
+        mark == second_mark == "-" and one.istitle() and other.istitle() and link.islower() and link != "to"
+    )

@@ -1,5 +1,7 @@
 """What cues make of the words at and around them: no phrase, negated, muted, or bound into one value."""
 
+from itertools import takewhile
+
 from reibun.fragment.bonds import spoken_bonds
 from reibun.fragment.memory import BOUND, CAPITAL, CASE_BITS, MUTED, NEGATED, NO_PHRASE, REVERSED, SPOKEN
 from reibun.lexicon import lexicon_for
@@ -27,6 +29,8 @@ def with_cue_flags(written: list[int], words: Words, cues: Cues, finder: CueFind
             flags[at] |= own
         for at in _negated_by(cues, index, len(words)) if roles & NEGATES_REQUEST else ():
             flags[at] |= NEGATED | REVERSED * (at == last and head_after(words, last, finder) == last)
+        if roles & Cue.NEGATOR and (verb := unsuiting_verb(words, first, last, finder)) is not None:
+            flags[verb] |= NEGATED | REVERSED
         for at in spoken_bonds(words, first, finder.language) if roles & _NUMBER_LINK else ():
             flags[at] |= BOUND | SPOKEN
     return flags
@@ -44,6 +48,16 @@ def head_after(words: Words, position: int, finder: CueFinder) -> int | None:
             is_telling = lexicon_for(finder.language).frequency(word) < _HEAD_FREQUENCY
             return at if word.isalpha() and (is_telling or at == len(words) - 1) else None
     return None
+
+
+def unsuiting_verb(words: Words, first: int, last: int, finder: CueFinder) -> int | None:
+    """The "passt" of "passt mir nicht", before a negator that ends its clause."""
+    if "".join(words[last : last + 1]).isalnum():
+        return None
+    before = takewhile(
+        lambda at: words[at].isalnum(), reversed(range(max(first - _NEGATION_REACH, 0), first))
+    )
+    return next((at for at in before if words[at] in finder.words[Cue.SUITING]), None)
 
 
 def _is_no_phrase(words: Words, cues: Cues, index: int, finder: CueFinder) -> bool:

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from reibun.fragment.answers import is_like_stored_answers, may_stand_alone, only_answers, only_rules_out
 from reibun.fragment.asides import ASIDE, is_aside, takes_aside_for_phrase
 from reibun.fragment.evidence import weigh
 from reibun.fragment.gibberish import is_gibberish
-from reibun.fragment.habits import BRIEF
-from reibun.fragment.inventory import FIRST_INTENT, NO_INTENT, Inventory
-from reibun.fragment.known_phrases import NEW
+from reibun.fragment.inventory import FIRST_INTENT, Inventory
+from reibun.fragment.negation import NEGATING
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
@@ -17,7 +17,8 @@ from reibun.results import rounded
 
 _OFF_TOPIC_DOUBT = 0.4
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
-_MOST_UNSEEN = 0.5
+_MOST_UNSEEN, _LIKELY = 0.5, 0.6
+_CLEAR_LEAD = 0.1
 _FURTHER_INTENT = 0.4
 """The vote at which an intent that examples combine with others is as likely as not."""
 _FURTHER_INTENT_SLOPE = 9.0
@@ -37,14 +38,31 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
         return None
     if best.group < FIRST_INTENT:
         is_familiar = inventory.marks_bare_answers and best.unseen < _MOST_UNSEEN
-        return {} if is_familiar or _is_bare_answer(reader, verdict) else None
-    if inventory.marks_bare_answers and _is_like_bare_answers(reader, verdict):
+        return {} if is_familiar or may_stand_alone(reader, verdict) else None
+    if inventory.marks_bare_answers and is_like_stored_answers(reader, verdict):
         return {}
+    if reader.asked and only_answers(reader, verdict):
+        return {}
+    intents = _rated_intents(reader, verdict)
+    if not intents:
+        return {} if may_stand_alone(reader, verdict) else None
+    is_unsure = roles & NEGATING and max(intents.values()) < _LIKELY
+    return {} if is_unsure and only_rules_out(inventory, verdict) else intents
+
+
+def _rated_intents(reader: Reader, verdict: Verdict) -> dict[str, float]:
+    """Empty where the input is probably not meant for the best one."""
+    inventory, best, suspicion = reader.model.inventory, verdict.best, reader.model.suspicion
     further = _further_groups(inventory, verdict, reader) if inventory.several_share else []
-    right, wrong, off_topic = _odds(reader, verdict, further) if further or reader.expected else best[-3:]
-    suspicion = reader.model.suspicion
-    if suspicion.declines(off_topic, right, best.vote) or (roles & ASIDE and is_aside(reader, verdict)):
-        return {} if _is_bare_answer(reader, verdict) else None
+    excluded = 0.0 if reader.request.allowed_intents is None else _vote_of_excluded(reader, verdict)
+    has_context = further or excluded or reader.expected
+    right, wrong, off_topic = _odds(reader, verdict, further, excluded) if has_context else best[-3:]
+    if (
+        suspicion.declines(off_topic, right, best.vote)
+        or excluded > max(best.vote, 0.0) + _CLEAR_LEAD
+        or (verdict.passage.roles & ASIDE and is_aside(reader, verdict))
+    ):
+        return {}
     doubt = wrong + _OFF_TOPIC_DOUBT * suspicion.share * off_topic
     intents = {inventory.group_names[best.group]: rounded(right / (right + doubt))}
     for group in further:
@@ -54,14 +72,16 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     return intents
 
 
-def _odds(reader: Reader, verdict: Verdict, further: list[int]) -> tuple[float, float, float]:
+def _odds(
+    reader: Reader, verdict: Verdict, further: list[int], excluded: float
+) -> tuple[float, float, float]:
     """Intents that are given beside the best are no rivals of it, and being expected adds to its vote."""
     best = verdict.best
     is_expected = reader.model.inventory.group_names[best.group] in reader.expected
     rivals = np.where(reader.leanings >= 0, verdict.workings.votes, 0.0)
     rivals[[best.group, *further]] = 0.0
     vote = best.vote if is_expected else verdict.workings.votes[best.group]
-    return weigh(JUDGE, verdict.workings.evidence, float(vote), float(rivals.max()))
+    return weigh(JUDGE, verdict.workings.evidence, float(vote), max(float(rivals.max()), excluded))
 
 
 def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> list[int]:
@@ -74,29 +94,16 @@ def _further_groups(inventory: Inventory, verdict: Verdict, reader: Reader) -> l
     ]
 
 
-def _is_like_bare_answers(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the stored bare answers have all of the input's labels and all of its other words.
+def _vote_of_excluded(reader: Reader, verdict: Verdict) -> float:
+    """That of the best intent that isn't allowed, if it has a word of the input that the chosen one lacks.
 
-    The vote would go by the phrases, which say nothing about an intent here.
+    Without one it is no rival: `allowed_intents` is how a "yes" is told from another "yes".
     """
-    phrases, model = verdict.phrases(), reader.model
-    if not phrases or not all(model.inventory.uses.get((NO_INTENT, step.what)) for step in phrases):
-        return False
-    inside = {at for step in phrases for at in range(step.first, step.last)}
-    others = [word for at, word in enumerate(verdict.passage.words) if at not in inside and word.isalnum()]
-    habits = model.habits
-    return (
-        len(others) <= BRIEF
-        and all(map(habits.beside_bare_answers.get, others))
-        and habits.brief[NO_INTENT] > habits.brief[verdict.best.group]
-    )
-
-
-def _is_bare_answer(reader: Reader, verdict: Verdict) -> bool:
-    """Whether the input is mostly phrases that are known, or holds what was asked for."""
-    phrases = verdict.phrases()
-    known = sum(step.last - step.first for step in phrases if step.source != NEW or verdict.withdrawn)
-    return 2 * known >= len(verdict.passage.words) or any(step.what in reader.asked for step in phrases)
+    votes = np.where(reader.leanings >= 0, 0.0, verdict.workings.votes)
+    other, group = int(votes.argmax()), verdict.best.group
+    words = reader.telling(verdict.passage.words) if votes[other] > 0 else []
+    has_own_word = any(reader.has_word(other, word) and not reader.has_word(group, word) for word in words)
+    return float(votes[other]) if has_own_word else 0.0
 
 
 def _logistic(odds: float) -> float:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reibun.alignment import Mention
 from reibun.fragment.cue_flags import NEGATES_REQUEST, head_after
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.memory import POOL
@@ -73,8 +74,8 @@ def _is_wilful(passage: Passage, first: int, last: int, roles: int) -> bool:
 def _turns_thing_down(reader: Reader, passage: Passage, first: int, last: int) -> bool:
     """Whether "no" stands before what the examples ask for with "a". "Still no refund" is a complaint."""
     classes = passage.finder.words
-    if not opens_clause(passage, first) and passage.words[first - 1] not in classes[Cue.WISH]:
-        return False
+    if not opens_clause(passage, first):
+        return passage.words[first - 1] in classes[Cue.WISH]
     end = next((cue[0] for cue in passage.cues if cue[0] >= last), len(passage.words))
     return 0 < end - last <= _LONGEST_THING and any(
         reader.has_word(POOL, passage.words[last], article) for article in classes[Cue.INDEFINITE]
@@ -97,7 +98,8 @@ def _head(passage: Passage, first: int, last: int, roles: int) -> int | None:
         # A verb's ending changes under negation.
         return min(range(max(first - 2, 0), first), key=lambda at: frequency(words[at]), default=None)
     if last == len(words) or not words[last][-1].isalnum():
-        return first - 1 if first > 1 and roles & Cue.NEGATOR else None
+        has_topic = first > 1 or (first == 1 and roles & Cue.LATE_EXCLUSION)
+        return first - 1 if has_topic and roles & Cue.NEGATOR else None
     if roles & Cue.CEASING and not words[last].endswith(tuple(passage.finder.words[Cue.ENDING])):
         return None
     wishes = passage.finder.words[Cue.WISH]
@@ -119,7 +121,7 @@ def _is_familiar(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
 
 def _concerns_phrase(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
     """Whether it is part of a name, or rules out an argument: "I don't want Thai", "Monday won't work"."""
-    if any(each.negated and each.last == verdict.passage.places[denial.first] for each in verdict.mentions):
+    if any(each.negated and _is_ruled_out_after(verdict.passage, each, denial) for each in verdict.mentions):
         return True
     for step in verdict.phrases():
         if step.first <= denial.first < step.last:
@@ -136,6 +138,13 @@ def _concerns_phrase(reader: Reader, verdict: Verdict, denial: Denial) -> bool:
                 and not (denial.roles & Cue.INABILITY and step.source == NEW)
             )
     return False
+
+
+def _is_ruled_out_after(passage: Passage, mention: Mention, denial: Denial) -> bool:
+    """Whether the negator follows a phrase at once, or after the likes of "passt mir"."""
+    negator = passage.places[denial.first]
+    following = passage.tokens.words[mention.last : negator][:1]
+    return mention.last == negator or not passage.finder.words[Cue.SUITING].isdisjoint(following)
 
 
 def _is_shared(model: Model, label: int) -> bool:

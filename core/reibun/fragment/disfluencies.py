@@ -15,7 +15,17 @@ from reibun.fragment.lattice import (
     nodes_at,
     offer_seldom,
 )
-from reibun.fragment.memory import FIRST_LABEL, GLUED, NO_SYMBOL, PAIR, POOL, SKIP_ONE, USES, Memory
+from reibun.fragment.memory import (
+    FIRST_LABEL,
+    GLUED,
+    NO_PHRASE,
+    NO_SYMBOL,
+    PAIR,
+    POOL,
+    SKIP_ONE,
+    USES,
+    Memory,
+)
 from reibun.fragment.table import get, mix
 from reibun.fragment.utterance import (
     CORRECTION,
@@ -82,6 +92,11 @@ def _is_repeated(utterance: Utterance, first: int, last: int) -> bool:
     length -= length > 1 and _is_broken_off(utterance, last - 2, last + length - 1)
     if length < 1 or last + length > len(tokens) or tokens[last]["flags"] & GLUED:
         return False
+    if (
+        word_at(utterance, first)["unspaced"]
+        and tokens[last - 1]["flags"] & tokens[last]["flags"] & NO_PHRASE
+    ):
+        return False  # もしもし is one cue.
     has_word = False
     for offset in range(length):
         if tokens[first + offset]["symbol"] != tokens[last + offset]["symbol"]:

@@ -2,20 +2,38 @@
 
 import string
 
+from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.lexicon import lexicon_for
-from reibun.tokens import Words
+from reibun.speech import Cue
+from reibun.tokens import Words, is_unspaced
 
 _ALL_NEW = 0.99
 _LEAST_FREQUENCY = 1e-7
+_LONGEST_ECHO = 3
+_FILLER = int(Cue.FILLER)
 
 
 def is_gibberish(reader: Reader, verdict: Verdict) -> bool:
     words, best = verdict.passage.words, verdict.best
     if best.new_phrases >= _ALL_NEW and _are_made_up(reader, words):
         return True
+    if words[0] == words[-1] and _is_drone(verdict.passage.tokens.words):
+        return True
+    if verdict.passage.roles & _FILLER and best.unseen and _is_hesitation(verdict.passage):
+        return True
     return not words[0].isalpha() and best.off_topic > 0 and _is_line_noise(words)
+
+
+def _is_drone(words: Words) -> bool:
+    """One character over and over, in a script where each is a token."""
+    return len(words) > _LONGEST_ECHO and len(set(words)) == 1 and is_unspaced(words[0])
+
+
+def _is_hesitation(passage: Passage) -> bool:
+    fillers = sum(last - first for first, last, roles in passage.cues if roles & _FILLER)
+    return fillers >= sum(map(str.isalnum, passage.words))
 
 
 def _are_made_up(reader: Reader, words: Words) -> bool:

@@ -27,6 +27,10 @@ def is_mostly_aside(words: Words, cues: Cues) -> bool:
     return 3 * asides >= len(words)
 
 
+def stalls(cues: Cues) -> bool:
+    return any(roles & Cue.STALLING for _, _, roles in cues)
+
+
 def may_tell_habits(lessons: Lessons, has_telling_cues: Bools) -> Bools:
     """For each lesson, whether counting it may change anything."""
     is_short_or_bare = np.diff(bounds_of(are_carriers(lessons))[lessons.passage_bounds]) <= BRIEF
@@ -46,8 +50,8 @@ class Habits:
         """By label, the phrases that are marked after "instead of"."""
         self.brief: Counter[int] = Counter()
         """By group, the examples that are little more than their phrases."""
-        self.asides: Counter[int] = Counter()
-        """By group, the examples that are largely about the conversation, as greetings are."""
+        self.asides: Counter[tuple[int, bool]] = Counter()
+        """By group and whether they stall, the examples that are largely about the conversation."""
         self.beside_bare_answers: Counter[str] = Counter()
 
     def count(self, lesson: Lesson, change: int) -> None:
@@ -57,7 +61,7 @@ class Habits:
             for first, _, label in lesson.spans if roles & _PREFERENCE else ():
                 self.after_preference[label] += change * (0 <= first - end <= _REACH_OF_PREFERENCE)
         for group in lesson.groups if lesson.cues and is_mostly_aside(lesson.words, lesson.cues) else ():
-            self.asides[group] += change
+            self.asides[group, stalls(lesson.cues)] += change
         if lesson.spans:
             carrier = lesson.carrier()
             for group in lesson.groups if len(carrier) <= BRIEF else ():

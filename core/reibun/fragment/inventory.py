@@ -99,6 +99,9 @@ class Inventory:
             return []
         return [self._group(name) for name in outline.intents] or [NO_INTENT]
 
+    def has_spans(self, group: int) -> bool:
+        return self._spans[group] > 0
+
     def has_gaps(self, outline: Outline) -> bool:
         """Whether an example without annotated spans gives a template, with gaps for any listed phrases.
 
@@ -106,7 +109,7 @@ class Inventory:
         """
         if outline.labels is not None or outline.intents is None:
             return False
-        return not any(self._spans[group] for group in self.groups_of(outline))
+        return not any(map(self.has_spans, self.groups_of(outline)))
 
     def _count(self, outline: Outline, change: int) -> None:
         groups, labels = self.groups_of(outline), [self.label(name) for name in outline.labels or ()]

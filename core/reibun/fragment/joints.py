@@ -8,6 +8,7 @@ from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.speech import CORRECTING, Cue
+from reibun.tokens import is_unspaced
 
 _JOINING = int(Cue.JOIN | Cue.RETRACTION)
 _CUTTING = _JOINING | CORRECTING
@@ -57,7 +58,7 @@ def _second_thought(passage: Passage) -> int:
         if last != start:
             break
         found = first if negates and roles & CORRECTING else found
-        start, negates = first, negates or bool(roles & Cue.NEGATOR)
+        start, negates = first, negates or bool(roles & (Cue.NEGATOR | Cue.RECONSIDERING))
     return found
 
 
@@ -104,14 +105,23 @@ def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:
             cuts.append(
                 Cut(cut.first, last, cut.words + is_word, retracts, corrects if is_word else cut.corrects)
             )
-    return [cut for cut in cuts if cut.first > 0 and cut.last < len(passage.words)]
+    # "I'd like to, I need a taxi" starts again, and is one request.
+    dangling = passage.finder.words[Cue.DANGLING]
+    return [
+        cut
+        for cut in cuts
+        if cut.first > 0
+        and cut.last < len(passage.words)
+        and (cut.words or passage.words[cut.first - 1] not in dangling)
+    ]
 
 
 def _is_correction(passage: Passage, last: int, roles: int) -> bool:
     """Unlike "sorry" and "I mean", "no" and "make it" may start a request, unless they are set off."""
     if not roles & CORRECTING or last == len(passage.words):
         return False
-    return bool(roles & Cue.CORRECTION and roles & Cue.HEDGE) or not passage.words[last].isalnum()
+    is_sure = roles & Cue.CORRECTION and (roles & Cue.HEDGE or is_unspaced(passage.words[last - 1]))
+    return bool(is_sure) or not passage.words[last].isalnum()
 
 
 def _bare_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]:

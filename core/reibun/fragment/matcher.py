@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from reibun.alignment import Alignment, Part
+from reibun.alignment import Alignment, Mention, Part
 from reibun.examples import Example
+from reibun.fragment.adjacent import drop_unmeant
 from reibun.fragment.decision import decide
 from reibun.fragment.denials import DENYING
 from reibun.fragment.explanation import Explainer
@@ -38,6 +39,8 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
     requests = split(reader, passage, whole) if model.inventory.has_intents else [(whole, False)]
     for own, retracted in requests:
         verdict = _prefer(reader, own) if own.passage.roles & _PREFERENCE else own
+        if len(verdict.mentions) > 1:
+            drop_unmeant(reader, verdict)
         is_denying = verdict.passage.roles & DENYING
         if verdict.passage.roles & NEGATING and not retracted:
             flag_negated(reader, verdict)
@@ -48,12 +51,7 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
             intents = None if retracted else decide(reader, verdict)
         first, last = (0, len(tokens.words)) if len(requests) == 1 else _extent(verdict)
         if intents is not None:
-            mentions = [*verdict.inherited, *verdict.mentions]
-            # Spans were chosen given the intent. Under a wrong one, some of them are wrong too.
-            kept = 1 - _FALLS_WITH_INTENT * (1 - max(intents.values())) if intents else 1.0
-            for mention in mentions:
-                mention.confidence = rounded(mention.confidence * kept)
-            alignment.parts.append(Part(first, last, intents, mentions))
+            alignment.parts.append(Part(first, last, intents, _mentions_under(intents, verdict)))
             alignment.withdrawn += verdict.withdrawn
         elif retracted:
             alignment.withdrawn += [*verdict.withdrawn, *verdict.inherited, *verdict.mentions]
@@ -65,10 +63,25 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
     return alignment
 
 
+def _mentions_under(intents: dict[str, float], verdict: Verdict) -> list[Mention]:
+    mentions = verdict.mentions
+    if verdict.inherited:
+        mentions = sorted([*verdict.inherited, *mentions], key=lambda mention: mention.first)
+    # Spans were chosen given the intent. Under a wrong one, some of them are wrong too.
+    kept = 1 - _FALLS_WITH_INTENT * (1 - max(intents.values())) if intents else 1.0
+    for mention in mentions:
+        mention.confidence = rounded(mention.confidence * kept)
+    return mentions
+
+
 def _extent(verdict: Verdict) -> tuple[int, int]:
     places = [
         *verdict.passage.places,
-        *(mention.first for mention in (*verdict.withdrawn, *verdict.inherited)),
+        *(
+            at
+            for mention in (*verdict.withdrawn, *verdict.inherited)
+            for at in (mention.first, mention.last - 1)
+        ),
     ]
     return min(places), max(places) + 1
 

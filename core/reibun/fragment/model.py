@@ -30,6 +30,7 @@ from reibun.fragment.stand_ins import StandIns
 from reibun.fragment.suspicion import Suspicion, suspicion_of
 from reibun.fragment.table import Table
 from reibun.fragment.teacher import Teacher
+from reibun.fragment.value_hints import ValueHints
 from reibun.fragment.vocabulary import Vocabulary
 from reibun.fragment.vote import SPARE_ONE_IN, Vote
 from reibun.fragment.voters import companions_of, voters_among
@@ -155,6 +156,7 @@ class Model:
         own = joined(taken(base, np.flatnonzero(~is_partial)), lone)
         self.stand_ins = StandIns(own, syllabus, self._language, self.vocabulary)
         phrases = phrases_by_type(phrases_in(own, syllabus.words), inventory)
+        self.value_hints = ValueHints(phrases, self.entities, inventory, self.book, self._language)
         samples = sample_lessons(phrases, inventory, self.book, self._language)
         for number, more in phrases_by_type(
             [(each.words, each.spans[0][2]) for each in samples], inventory

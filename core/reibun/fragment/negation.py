@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 
 from reibun.alignment import Mention
+from reibun.fragment.cue_flags import unsuiting_verb
 from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
@@ -57,14 +58,14 @@ class Scopes:
         ]
 
     def unsuited(self) -> list[Mention]:
-        """The phrases before the likes of "doesn't work" and "is no good"."""
-        suiting = self._passage.finder.words[Cue.SUITING]
-        return [
-            mention
-            for first, last, roles in self._cues
-            if roles & (Cue.NEGATOR | Cue.EXCLUSION) and not suiting.isdisjoint(self._words[last : last + 1])
-            for mention in self._listed_before(first)
-        ]
+        """The phrases before the likes of "doesn't work", "is no good" and "passt mir nicht"."""
+        suiting, words, found = self._passage.finder.words[Cue.SUITING], self._words, []
+        for first, last, roles in self._cues:
+            if roles & (Cue.NEGATOR | Cue.EXCLUSION) and not suiting.isdisjoint(words[last : last + 1]):
+                found += self._listed_before(first)
+            elif roles & Cue.NEGATOR and (verb := unsuiting_verb(words, first, last, self._passage.finder)):
+                found += self._listed_before(verb)
+        return found
 
     def passed_over(self) -> list[tuple[int, int, Mention]]:
         """The phrases after "instead of", each with the range from that cue to its end."""

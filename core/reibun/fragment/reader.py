@@ -1,7 +1,7 @@
 """Reads passages of one utterance, each as one request."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from reibun.fragment.table import symbol_of
 from reibun.fragment.utterance import ASKED, GIVEN
 from reibun.fragment.verdict import Verdict
 from reibun.jit import Floats
+from reibun.lexicon import lexicon_for
 from reibun.requests import Request
 from reibun.tokens import Tokens, Words
 
@@ -32,6 +33,7 @@ _RESTATED_COST = 4.0
 _EXPECTED_INTENT = 0.15
 _USES_EXPECTED_LABEL = 0.1
 _ALWAYS_NEGATES = 0.5
+_COMMON_WORD = 1.5e-3
 
 
 class Reader:
@@ -92,6 +94,11 @@ class Reader:
             self._held, group, NO_SYMBOL, symbol_of(after) if after else NO_SYMBOL, symbol_of(word)
         )
 
+    def telling(self, words: Iterable[str]) -> list[str]:
+        """Without marks, numerals and the commonest words."""
+        frequency = lexicon_for(self.model.finder.language).frequency
+        return [word for word in words if word.isalpha() and frequency(word) < _COMMON_WORD]
+
     def starts_with(self, group: int, words: Words) -> bool:
         """Whether one of a group's examples starts with a word or two."""
         return has_run(self._held, group, *[NO_SYMBOL, START, *map(symbol_of, words)][-3:])
@@ -124,6 +131,8 @@ class Reader:
 
     def _read_once(self, passage: Passage, options: int) -> Verdict:
         hints = within(passage, self._hints) + cue_hints(passage) if self._hints or passage.roles else []
+        if self.model.value_hints:
+            hints += self.model.value_hints.of(passage.words, self.asked)
         found, steps, working_fields = read(
             self._held,
             self._packed(passage),

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
+from reibun.fragment.memory import POOL
 from reibun.fragment.negation import NEGATING
 from reibun.fragment.passages import Passage
 from reibun.fragment.polls import Polls, is_promising, size_of
@@ -12,7 +14,7 @@ from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import CUT_WEIGHTS, PART_WEIGHTS, WHOLE_WEIGHTS, weighed
 from reibun.speech import Cue
 
-_RETRACTING = int(Cue.RETRACTION | Cue.NEGATOR)
+_RETRACTING = int(Cue.RETRACTION | Cue.RECONSIDERING | Cue.NEGATOR)
 _MOST_SKIPPED_CUTS = 4
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 _FULL_VOTE = 0.9
@@ -26,8 +28,7 @@ Requests = list[tuple[Verdict, bool]]
 def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     if passage.roles & _RETRACTING and (at := closing_retraction(passage, whole)):
         said, retraction = passage.subset(range(at)), passage.subset(range(at, len(passage.words)))
-        # "Never mind" may be an intent of its own. A bare "no, don't" would only find one that negates.
-        own = [] if retraction.roles & Cue.NEGATOR else [(reader.read(retraction), False)]
+        own = [(reader.read(retraction), False)] if _may_be_request(reader, retraction) else []
         return [(reader.read(said), True), *own]
     cuts = possible_cuts(reader, passage, whole)
     if not cuts:
@@ -35,6 +36,14 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
     polls = Polls(reader, passage)
     cuts = [cut for cut in cuts if is_promising(polls, whole, cut)]
     return _divided(polls, whole, cuts) if cuts else [(whole, False)]
+
+
+def _may_be_request(reader: Reader, retraction: Passage) -> bool:
+    """ "Never mind" may be an intent of its own. A bare "no, don't" would only find one that negates."""
+    for first, _, roles in retraction.cues:
+        if roles & Cue.RECONSIDERING:
+            return reader.starts_with(POOL, retraction.words[first : first + 2])
+    return not retraction.roles & Cue.NEGATOR
 
 
 def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
@@ -58,12 +67,30 @@ def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
     end = final
     while end:
         cut, (_, end, verdict) = edges[end], best[end]
+        if cut.corrects and not cut.retracts and _amend(reader, verdict, requests[-1][0]):
+            requests[-1] = verdict, requests[-1][1]
+            continue
         # After "sorry", more about the same intent adds to it, and another intent takes its place.
         is_replaced = cut.corrects and verdict.best.group != requests[-1][0].best.group
         if is_replaced and not cut.retracts:
             _hand_over(reader, verdict, requests[-1][0])
         requests.append((verdict, cut.retracts or is_replaced))
     return requests[::-1]
+
+
+def _amend(reader: Reader, request: Verdict, answer: Verdict) -> bool:
+    """Put the phrases of a bare answer in the place of a request's own, if it has their labels."""
+    old = {mention.label: mention for mention in request.mentions}
+    new = {mention.label: mention for mention in answer.mentions}
+    is_bare = answer.best.group == NO_INTENT or not reader.telling(answer.carrier())
+    if not (is_bare and new and new.keys() <= old.keys()) or answer.passage.roles & NEGATING:
+        return False
+    for label, mention in new.items():
+        mention.replaces = old[label]
+        request.mentions.remove(old[label])
+    request.withdrawn += [*map(old.__getitem__, new), *answer.withdrawn]
+    request.inherited = answer.mentions
+    return True
 
 
 def _hand_over(reader: Reader, old: Verdict, new: Verdict) -> None:

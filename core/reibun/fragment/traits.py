@@ -13,7 +13,7 @@ from reibun.fragment.details import DETAILS, detail_chain, detail_mark
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.lattice import INSERT, PHRASE, SUBSTITUTE, WIDTH, Lattice
 from reibun.fragment.logarithms import rough_log
-from reibun.fragment.memory import FIRST_LABEL, PAIR, POOL, USES, Memory
+from reibun.fragment.memory import FIRST_LABEL, PAIR, POOL, START, USES, Memory
 from reibun.fragment.network import UNITS, activate
 from reibun.fragment.readings import Readings
 from reibun.fragment.signs import ASKED_LABELS, SIGNS, SUMMED_SIGNS, fill_signs, is_usual_value
@@ -33,8 +33,9 @@ _OF_SPANS = SUMMED_SIGNS + UNITS
     ANSWERED,
     INSERTIONS,
     SUBSTITUTIONS,
+    EVASIVE,  # it has no answer, and another label on words that could be one
     MEASURES,
-) = range(_OF_SPANS, _OF_SPANS + 9)
+) = range(_OF_SPANS, _OF_SPANS + 10)
 
 _CHOPPING = 8.0
 _BARE_ANSWER, _BARE_NAME = 20.0, 8.0
@@ -115,6 +116,7 @@ def _is_disputed(holds: Bools, mark: int) -> bool:
 def _describe_readings(
     memory: Memory, utterance: Utterance, group: int, chains: Ints, traits: Traits, of_marks: Floats
 ) -> None:
+    is_asked = utterance.question != START
     for reading in range(len(chains)):
         chain, measures = chains[reading][1 : 1 + chains[reading, 0]], traits.measures[reading]
         for mark in chain:
@@ -122,7 +124,20 @@ def _describe_readings(
             for measure in range(len(added)):
                 measures[measure] += added[measure]
         _measure_chain(memory, utterance, traits.marks, chain, group, measures)
+        measures[EVASIVE] = is_asked and not measures[ANSWERED] and _relabels_answer(traits, chain)
         detail_chain(traits.marks, chain, traits.details[len(traits.marks) + reading])
+
+
+@inline
+def _relabels_answer(traits: Traits, chain: Ints) -> bool:
+    found, marks = False, traits.marks
+    for answer in range(len(marks)):
+        for mark in chain[: len(chain) if traits.signs[answer, ASKED_LABELS] else 0]:
+            found |= (
+                marks[mark]["first"] == marks[answer]["first"]
+                and marks[mark]["last"] == marks[answer]["last"]
+            )
+    return found
 
 
 @inline

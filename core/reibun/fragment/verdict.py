@@ -30,7 +30,7 @@ class Verdict:
     mentions: list[Mention]
     withdrawn: list[Mention]
     inherited: Sequence[Mention] = ()
-    """From a request that this one replaces."""
+    """From a request that this one replaces, or from a correction after it."""
 
     @property
     def steps(self) -> list[PathStep]:
@@ -39,6 +39,11 @@ class Verdict:
     def phrases(self) -> list[PathStep]:
         """Of the chosen reading."""
         return [step for step in self.steps if step.move == PHRASE and step.reading == 0]
+
+    def carrier(self) -> list[str]:
+        """The words outside those phrases."""
+        inside = {at for step in self.phrases() for at in range(step.first, step.last)}
+        return [word for at, word in enumerate(self.passage.words) if at not in inside]
 
     def rivals(self) -> list[Candidate]:
         """The other intents that were searched."""

@@ -19,7 +19,7 @@ from reibun.phrases.request_lists import RequestLists
 from reibun.phrases.senses import Sense, sense_of
 from reibun.phrases.stored import Sample, StoredPhrases
 from reibun.requests import Request
-from reibun.results import Feature, Intent, Result, Span
+from reibun.results import Feature, Intent, Result, Span, rounded
 from reibun.settings import Settings
 from reibun.tokens import Tokens, tokenize, words_of
 
@@ -130,6 +130,8 @@ class PhraseBook:
         if alignment.withdrawn:
             withdrawn = Result(text, [], [], [])
             self._add_spans(withdrawn, tokens, alignment.withdrawn, request, None)
+            for span in withdrawn.spans:
+                span.confidence = rounded(span.confidence)
             result.withdrawn = withdrawn.spans or None
         return result
 

@@ -28,6 +28,8 @@ class Cue(IntEnum):
     """The same, but the phrase has other uses: "no"."""
     RETRACTION = auto()
     """Takes back all that came before: "scratch that"."""
+    RECONSIDERING = auto()
+    """The same, but only after a correction: "no, leave it"."""
     PREFERENCE = auto()
     """What came before replaces what follows: "instead of"."""
     NEGATOR = auto()
@@ -45,7 +47,9 @@ class Cue(IntEnum):
     LIST = auto()
     """Carries a negation over to the next item: "or"."""
     ASIDE = auto()
-    """Is about the conversation, and answers no question: "one moment", "good morning"."""
+    """Is about the conversation, and answers no question: "good morning", "operator"."""
+    STALLING = auto()
+    """An aside that puts off the answer: "one moment", "say that again"."""
     LATE_NEGATOR = auto()
     """Negates the words before it: ないで."""
     NUMBER_LINK = auto()
@@ -72,8 +76,10 @@ class Cue(IntEnum):
     """May stand between a correction and its phrase: "the"."""
     INDEFINITE = auto()
     """Stands before a thing that can be asked for, and so also be turned down: "a"."""
+    DANGLING = auto()
+    """Ends no request: "to", "my"."""
     SUITING = auto()
-    """After a negator, turns down the day or time before it: "Monday doesn't work"."""
+    """Beside a negator, turns down the day or time before it: "Monday doesn't work"."""
     WISH = auto()
     """May stand between a negator and what it turns down: "want", "to"."""
     SAYING = auto()
@@ -135,11 +141,12 @@ class CueFinder:
         self._telltales = frozenset(max(reversed(words), key=len) for words in self._phrases)
 
     def _add(self, cue: Cue, phrases: Iterable[Words]) -> None:
+        roles = cue.value | (Cue.ASIDE if cue is Cue.STALLING else 0)
         for words in phrases:
             if cue in self.words:
                 self.words[cue].update(words)
             else:
-                self._phrases[words] = self._phrases.get(words, 0) | cue.value
+                self._phrases[words] = self._phrases.get(words, 0) | roles
 
     def find(self, words: Words) -> tuple[Cues, int]:
         """The longest cue phrases, from left to right, and the bits of them all."""

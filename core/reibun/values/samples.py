@@ -1,6 +1,6 @@
 """Phrases that show how dates, times and the like are said, for types whose examples are too few to."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from reibun.entities import Kind
 from reibun.tokens import Words, words_of
@@ -32,6 +32,13 @@ _SAMPLES: dict[str, dict[Kind, str]] = {
         "money": "五百円|三千円|一万円|1500円",
     },
 }
+# Where each character is a token, a few examples don't even show which ones make up names.
+_SURNAMES = {
+    "ja": "佐藤 鈴木 高橋 田中 伊藤 渡辺 山本 中村 小林 加藤 吉田 山田 佐々木 松本 井上 木村 清水 山崎"
+    " 池田 橋本 阿部 斎藤 山下 中島 前田 藤田 後藤 小川 岡田 長谷川 村上 近藤 石井 坂本 遠藤 青木"
+    " 藤井 西村 福田 太田 三浦 藤原 岡本 中野 サトウ スズキ タナカ ヤマダ タカハシ"
+    " 山田太郎 佐藤花子 鈴木健一 中村美咲"
+}
 _ARTICLES = ("the",)
 
 
@@ -40,3 +47,10 @@ def sample_phrases(kind: Kind, language: str, stored: Iterable[Words]) -> list[W
     phrases = _SAMPLES.get(language, {}).get(kind)
     unused = set(_ARTICLES) - {words[0] for words in stored}
     return [words[words[0] in unused :] for words in map(words_of, phrases.split("|"))] if phrases else []
+
+
+def sample_names(language: str, stored: Collection[Words]) -> list[Words]:
+    """Common surnames, if at least half of a type's `stored` phrases start with one."""
+    names = _SURNAMES.get(language, "").split()
+    named = sum("".join(words).startswith(tuple(names)) for words in stored)
+    return list(map(words_of, names)) if 2 * named >= len(stored) > 0 else []

@@ -39,6 +39,13 @@ class Lexer:
             if self._longest[word] == 1
         }
         """The words that start no longer entry, as most don't."""
+        if language.compounds and section == "digits":
+            # With digits of its own, "vierzig" takes no "zwo" after it.
+            self._whole_entries |= {
+                word: (role, number, str(int(number)))
+                for word, (role, number, _) in self._whole_entries.items()
+                if role is Role.NUMBER and number >= 20
+            }
         self._tokens = frozenset(word for words in self.entries for word in words)
         self._first_tokens: dict[Role, set[str]] = {}
         for words, (role, _) in self.entries.items():
@@ -66,7 +73,7 @@ class Lexer:
 
     def terms(self, words: Words) -> list[Term]:
         """The terms that bear on the value."""
-        terms = self._look_up(words)
+        terms = self.look_up(words)
         if not self._points.isdisjoint(words):
             terms = with_implied_zero(terms, words, self._language.decimal_mark)
         terms = [term for term in compose(terms) if term.role is not Role.IGNORED]
@@ -76,7 +83,7 @@ class Lexer:
             del terms[-1]
         return terms
 
-    def _look_up(self, words: Words) -> list[Term]:
+    def look_up(self, words: Words) -> list[Term]:
         """The longest entry at each place."""
         terms: list[Term] = []
         at = 0
