@@ -18,10 +18,12 @@ from reibun.nbest.guesses import Guess, Understood, guesses_of
 from reibun.nbest.priors import Priors
 from reibun.phrases import PhraseBook
 from reibun.recall import completed, is_complete, stored_example, stored_match
+from reibun.replies import as_reply
 from reibun.requests import Request
 from reibun.results import Result
 from reibun.settings import Settings
 from reibun.speech import cue_finder_for
+from reibun.speech.replies import replies_for
 from reibun.store import ExampleStore
 from reibun.thesaurus import Thesaurus
 from reibun.tokens import Tokens, tokenize
@@ -78,9 +80,10 @@ class Engine:
         """`request` gives only the context."""
         if not tokens.words:
             return Result(tokens.text, [], [], [], matches=[] if request.explain else None)
-        stored = stored_example(self._examples, tokens, request)
+        stored = stored_example(self._examples, tokens.words, request)
         if stored is None:
-            return self._book.resolve(tokens, alignment or self._align(tokens, request), request)
+            result = self._book.resolve(tokens, alignment or self._align(tokens, request), request)
+            return result if result.spans else self._as_reply(result, tokens, request)
         result = self._book.recall(tokens, stored, request)
         if request.explain:
             result.matches = [stored_match(tokens, stored, result)]
@@ -117,6 +120,11 @@ class Engine:
         self._book.set_distance(self._distance)
         self._model.set_thesaurus(self._distance.thesaurus)
         self._renew_whole()
+
+    def _as_reply(self, result: Result, tokens: Tokens, request: Request) -> Result:
+        is_fragment = (request.method or self._settings.method) == "fragment"
+        replies = replies_for(self._settings.base_language)
+        return as_reply(result, tokens, request, self._examples, replies) if is_fragment else result
 
     def _renew_whole(self) -> None:
         """A whole-example method indexes the examples at its first use. The project's own must not wait."""

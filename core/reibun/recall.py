@@ -7,15 +7,15 @@ from reibun.examples import Example, example_id
 from reibun.phrases.labels import without_role
 from reibun.requests import Request
 from reibun.results import Mark, Match, Piece, Result, Span, Step
-from reibun.tokens import Tokens
+from reibun.tokens import Tokens, Words
 
 
-def stored_example(examples: Mapping[str, Example], tokens: Tokens, request: Request) -> Example | None:
+def stored_example(examples: Mapping[str, Example], words: Words, request: Request) -> Example | None:
     """The example that has the input's words, if it answers the same question and its intents are allowed."""
     expected = set(request.expected or ())
-    example = examples.get(example_id(tokens.words, expected))
+    example = examples.get(example_id(words, expected))
     if example is None and expected:
-        example = _if_it_answers(examples.get(example_id(tokens.words)), expected)
+        example = _if_it_answers(examples.get(example_id(words)), expected)
     if example is None or request.allowed_intents is None:
         return example
     return example if set(example.intents or ()) <= set(request.allowed_intents) else None

@@ -166,6 +166,7 @@ def test_a_request_that_is_not_allowed_does_not_go_to_its_neighbour():
         each.confidence < 0.8
         for each in extract("cancel my table for friday", allowed_intents=["book"]).intents
     )
+    assert intents(extract("yes cancel it", allowed_intents=["confirm", "deny"])) == ["confirm"]
     assert intents(extract("yes go ahead", allowed_intents=["confirm"])) == ["confirm"]
 
 

@@ -82,7 +82,7 @@ def test_the_end_of_spoken_digits_can_be_repaired():
 )
 def test_neighbours_are_not_run_together(text, kind, seen):
     words = words_of(text)
-    found = sightings_in(words, (kind,), language_for("en"))
+    found = sightings_in(words, (kind,), language_for("en"), 40)
     assert [" ".join(words[each.first : each.last]) for each in found] == seen
 
 
@@ -93,7 +93,44 @@ def test_every_sighting_can_be_read_and_those_of_a_kind_are_apart():
         words = tuple(chance.choices(pool, k=chance.randint(1, 12)))
         for kind in ("number", "money", "duration", "time", "date", "digits", "spelled"):
             done = 0
-            for first, last, *_ in sightings_in(words, (kind,), language):
+            for first, last, *_ in sightings_in(words, (kind,), language, 40):
                 assert done <= first < last
                 assert read(words[first:last], kind, Context(language, ANY_TIME))
                 done = last
+
+
+@pytest.fixture(scope="module")
+def parcels():
+    examples = corpus(
+        track=["where is parcel [KX2041](parcel)", "track [KX7730](parcel)"],
+        insure=["insure it for [500](sum) pounds", "i need a [300](sum) pound cover"],
+        name=["it's spelt [b r o w n](spelling)"],
+    )
+    patterns = [r"KX\d{4}", r"[A-Z]\d{4}", r"RT-\d{3}"]
+    return Extractor(examples, entities={"parcel": {"patterns": patterns, "closed": True}})
+
+
+@pytest.mark.parametrize(
+    ("wanted", "value"),
+    [
+        ("track [k x five double one nine](parcel)", "KX5119"),
+        ("where is parcel [kilo xray twenty two 17](parcel)", "KX2217"),
+        ("where is parcel [KX 5119](parcel)", "KX5119"),
+        ("track [r t oh four two](parcel)", "RT-042"),
+        ("i need a [2500](sum) pound cover", 2500),
+        ("it's spelt [g for george r a y](spelling)", "GRAY"),
+    ],
+)
+def test_a_code_may_be_spoken(parcels, wanted, value):
+    result = parcels.extract(example(wanted)["text"])
+    assert (marked(result), result.spans[0].value) == (wanted, value)
+
+
+def test_a_code_with_a_digit_too_many_fits_no_pattern(parcels):
+    spans = parcels.extract("track k x five one one nine three").spans
+    assert "parcel" not in [span.label for span in spans]
+
+
+def test_the_last_digit_can_be_named_in_a_repair():
+    (span,) = gym("en").extract("my locker code is 5183, sorry, the last digit is 6").spans
+    assert span.value == "5186"

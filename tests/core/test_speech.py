@@ -391,3 +391,22 @@ def test_a_request_that_is_given_up_is_not_made(name, text, wanted):
 def test_a_name_with_a_linking_word_between_hyphens_stays_whole():
     understood("trips", "fly to [Aix-en-Provence](destination)")
     understood("trips", "a ticket to [Berlin](destination) from [Stow-on-Wold](origin)")
+
+
+def test_a_value_goes_on_after_a_pause():
+    wallet = Extractor(
+        corpus(pay=["pay [ten pounds](sum)", "send [fifty pence](sum)", "pay [six pounds](sum) now"])
+    )
+    (span,) = wallet.extract("pay thirty pounds, um, forty pence").spans
+    assert span.value["amount"] == 30.4
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        ("tables", "i hate to say it but cancel my reservation", ["cancel"]),
+        ("rooms", "月曜日に会議室を予約してください。すみません、いいですか", ["reserve"]),
+    ],
+)
+def test_politeness_takes_no_request_back(name, text, wanted):
+    assert intents(bot(name).extract(text)) == wanted

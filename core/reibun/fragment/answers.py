@@ -44,7 +44,17 @@ def only_answers(reader: Reader, verdict: Verdict) -> bool:
     ):
         return False
     is_sure = best.right > _SURE_ODDS * (best.wrong + best.off_topic)
-    return not any(is_sure or reader.has_word(best.group, word) for word in reader.telling(verdict.carrier()))
+    if is_sure and len(verdict.carrier()) > BRIEF:
+        return False
+    others = set(reader.telling(verdict.carrier())) - _shared_nouns(reader, verdict)
+    return not any(is_sure or reader.has_word(best.group, word) for word in others)
+
+
+def _shared_nouns(reader: Reader, verdict: Verdict) -> set[str]:
+    """The words right after an answer that several intents have: "the joint account"."""
+    words, groups = verdict.passage.words, reader.model.inventory.group_numbers.values()
+    following = {words[step.last] for step in verdict.phrases() if step.last < len(words)}
+    return {word for word in following if sum(reader.has_word(group, word) for group in groups) > 1}
 
 
 def only_rules_out(inventory: Inventory, verdict: Verdict) -> bool:

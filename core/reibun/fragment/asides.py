@@ -25,7 +25,8 @@ def is_aside(reader: Reader, verdict: Verdict) -> bool:
     """Whether the input is largely about the conversation, and the intent isn't."""
     passage, best = verdict.passage, verdict.best
     is_guess = all(step.source == NEW and step.what not in reader.asked for step in verdict.phrases())
-    if verdict.mentions and not (is_guess and stalls(passage.cues)):
+    puts_off_answer = bool(reader.expected) and stalls(passage.cues)
+    if verdict.mentions and not (is_guess and puts_off_answer):
         return False
     roles = passage.cues[0][2] if passage.cues[0][:2] == (0, len(passage.words)) else 0
     like_it = reader.model.habits.asides[best.group, stalls(passage.cues)]
@@ -35,9 +36,7 @@ def is_aside(reader: Reader, verdict: Verdict) -> bool:
         return False
     # "Not sure" shares its only telling word with the examples of a yes.
     if best.unseen < _MOST_UNSEEN:
-        return is_talk and bool(
-            roles or (stalls(passage.cues) and reader.model.inventory.has_spans(best.group))
-        )
+        return is_talk and bool(roles or (puts_off_answer and reader.model.inventory.has_spans(best.group)))
     return is_talk or bool(roles & Cue.IDIOM)
 
 

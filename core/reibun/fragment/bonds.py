@@ -7,6 +7,24 @@ from reibun.tokens import Tokens, Words, is_unspaced
 from reibun.values.classes import CURRENCY, NUMBER, UNIT, word_class
 from reibun.values.extents import value_across
 
+_IN_NAMES = (
+    "on",
+    "upon",
+    "under",
+    "in",
+    "super",
+    "en",
+    "sur",
+    "sous",
+    "le",
+    "la",
+    "de",
+    "du",
+    "am",
+    "an",
+    "im",
+)
+
 
 def written_bond(tokens: Tokens, at: int) -> int:
     """GLUED within "A12" and "Anne-Marie", and BOUND within "-5", ".5", "1/2", "O'Neill", "don't" and "C#".
@@ -63,6 +81,4 @@ def _links_names(tokens: Tokens, at: int) -> bool:
     if not (at > 0 and all(_touches(tokens, each) for each in range(at, at + 4))):
         return False
     one, mark, link, second_mark, other = (tokens.quote(each, each + 1) for each in range(at - 1, at + 4))
-    return (
-        mark == second_mark == "-" and one.istitle() and other.istitle() and link.islower() and link != "to"
-    )
+    return mark == second_mark == "-" and one.istitle() and other.istitle() and link in _IN_NAMES

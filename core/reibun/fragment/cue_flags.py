@@ -1,7 +1,5 @@
 """What cues make of the words at and around them: no phrase, negated, muted, or bound into one value."""
 
-from itertools import takewhile
-
 from reibun.fragment.bonds import spoken_bonds
 from reibun.fragment.memory import BOUND, CAPITAL, CASE_BITS, MUTED, NEGATED, NO_PHRASE, REVERSED, SPOKEN
 from reibun.lexicon import lexicon_for
@@ -54,10 +52,13 @@ def unsuiting_verb(words: Words, first: int, last: int, finder: CueFinder) -> in
     """The "passt" of "passt mir nicht", before a negator that ends its clause."""
     if "".join(words[last : last + 1]).isalnum():
         return None
-    before = takewhile(
-        lambda at: words[at].isalnum(), reversed(range(max(first - _NEGATION_REACH, 0), first))
-    )
-    return next((at for at in before if words[at] in finder.words[Cue.SUITING]), None)
+    classes = word_classes(finder.language)
+    for at in reversed(range(max(first - _NEGATION_REACH, 0), first)):
+        if words[at] in finder.words[Cue.SUITING]:
+            return at
+        if not words[at].isalpha() or words[at] in classes:  # "Freitag geht, aber Montag nicht"
+            break
+    return None
 
 
 def _is_no_phrase(words: Words, cues: Cues, index: int, finder: CueFinder) -> bool:

@@ -14,6 +14,7 @@ from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.fragment.weights import JUDGE
 from reibun.results import rounded
+from reibun.speech.replies import replies_for
 
 _OFF_TOPIC_DOUBT = 0.4
 """Suspicion is set above the true share of off-topic input, since acting on such input does more harm."""
@@ -98,7 +99,10 @@ def _vote_of_excluded(reader: Reader, verdict: Verdict) -> float:
     """That of the best intent that isn't allowed, if it has a word of the input that the chosen one lacks.
 
     Without one it is no rival: `allowed_intents` is how a "yes" is told from another "yes".
+    Nor is it after a reply: "yes, cancel it".
     """
+    if replies_for(reader.model.finder.language).opening(verdict.passage.words):
+        return 0.0
     votes = np.where(reader.leanings >= 0, 0.0, verdict.workings.votes)
     other, group = int(votes.argmax()), verdict.best.group
     words = reader.telling(verdict.passage.words) if votes[other] > 0 else []

@@ -49,11 +49,11 @@ def as_array(hints: list[Hint]) -> Ints:
 
 def within(passage: Passage, hints: Iterable[Hint]) -> list[Hint]:
     """Hints about ranges of tokens, as hints about the passage."""
-    moved = []
+    moved, lowest, highest = [], min(passage.places), max(passage.places)
     for hint in hints:
         if hint.kind == ASKED:
             moved.append(hint)
-        elif (first := passage.locate(hint.first, hint.last)) is not None:
+        elif lowest <= hint.first <= highest and (first := passage.locate(hint.first, hint.last)) is not None:
             moved.append(hint._replace(first=first, last=first + hint.last - hint.first))
     return moved
 

@@ -112,7 +112,7 @@ def _joined_cuts(passage: Passage, with_corrections: bool) -> list[Cut]:
         for cut in cuts
         if cut.first > 0
         and cut.last < len(passage.words)
-        and (cut.words or passage.words[cut.first - 1] not in dangling)
+        and not (passage.words[cut.first - 1] in dangling and passage.words[cut.first : cut.last] == (",",))
     ]
 
 

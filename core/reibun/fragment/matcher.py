@@ -1,6 +1,7 @@
 """The `fragment` method, from tokens to an alignment."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 
 from reibun.alignment import Alignment, Mention, Part
 from reibun.examples import Example
@@ -65,8 +66,11 @@ def align(model: Model, tokens: Tokens, request: Request, examples: Mapping[str,
 
 def _mentions_under(intents: dict[str, float], verdict: Verdict) -> list[Mention]:
     mentions = verdict.mentions
-    if verdict.inherited:
-        mentions = sorted([*verdict.inherited, *mentions], key=lambda mention: mention.first)
+    if verdict.inherited or verdict.withdrawn:
+        # A repair moves words, and a span may then reach across another.
+        mentions = sorted([*verdict.inherited, *mentions], key=lambda mention: (mention.first, -mention.last))
+        ends = accumulate((mention.last for mention in mentions), max, initial=0)
+        mentions = [mention for mention, end in zip(mentions, ends, strict=False) if mention.first >= end]
     # Spans were chosen given the intent. Under a wrong one, some of them are wrong too.
     kept = 1 - _FALLS_WITH_INTENT * (1 - max(intents.values())) if intents else 1.0
     for mention in mentions:
@@ -79,7 +83,7 @@ def _extent(verdict: Verdict) -> tuple[int, int]:
         *verdict.passage.places,
         *(
             at
-            for mention in (*verdict.withdrawn, *verdict.inherited)
+            for mention in (*verdict.mentions, *verdict.withdrawn, *verdict.inherited)
             for at in (mention.first, mention.last - 1)
         ),
     ]

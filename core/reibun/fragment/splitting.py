@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from reibun.fragment.asides import ASIDE
 from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.joints import Cut, closing_retraction, possible_cuts
 from reibun.fragment.memory import POOL
@@ -16,6 +17,8 @@ from reibun.speech import Cue
 
 _RETRACTING = int(Cue.RETRACTION | Cue.RECONSIDERING | Cue.NEGATOR)
 _MOST_SKIPPED_CUTS = 4
+_MANY_CUTS, _LEAST_SPACING = 64, 5
+"""So many cuts, with so few words for each, are a list or noise."""
 _SHORTEST_CLEAR, _CLEAR_ODDS = 4, 9.0
 _FULL_VOTE = 0.9
 """As a share of the project's typical one."""
@@ -31,7 +34,7 @@ def split(reader: Reader, passage: Passage, whole: Verdict) -> Requests:
         own = [(reader.read(retraction), False)] if _may_be_request(reader, retraction) else []
         return [(reader.read(said), True), *own]
     cuts = possible_cuts(reader, passage, whole)
-    if not cuts:
+    if not cuts or (len(cuts) > _MANY_CUTS and len(passage.words) < _LEAST_SPACING * len(cuts)):
         return [(whole, False)]
     polls = Polls(reader, passage)
     cuts = [cut for cut in cuts if is_promising(polls, whole, cut)]
@@ -71,11 +74,22 @@ def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
             requests[-1] = verdict, requests[-1][1]
             continue
         # After "sorry", more about the same intent adds to it, and another intent takes its place.
-        is_replaced = cut.corrects and verdict.best.group != requests[-1][0].best.group
+        is_replaced = (
+            cut.corrects
+            and verdict.best.group != requests[-1][0].best.group
+            and not _is_chat(requests[-1][0])
+        )
         if is_replaced and not cut.retracts:
             _hand_over(reader, verdict, requests[-1][0])
         requests.append((verdict, cut.retracts or is_replaced))
     return requests[::-1]
+
+
+def _is_chat(verdict: Verdict) -> bool:
+    """Whether it has only idioms and asides, as in "sorry, one moment", and so replaces nothing."""
+    passage = verdict.passage
+    chat = sum(last - first for first, last, roles in passage.cues if roles & ASIDE)
+    return chat >= sum(map(str.isalnum, passage.words))
 
 
 def _amend(reader: Reader, request: Verdict, answer: Verdict) -> bool:

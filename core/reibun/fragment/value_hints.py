@@ -7,6 +7,7 @@ from reibun.entities import EntityType, Kind
 from reibun.fragment.bags import Phrases
 from reibun.fragment.hints import Hint
 from reibun.fragment.inventory import Inventory
+from reibun.fragment.passages import Passage
 from reibun.fragment.utterance import GIVEN
 from reibun.phrases import PhraseBook
 from reibun.tokens import Words, is_unspaced
@@ -20,6 +21,8 @@ from reibun.values.sightings import STRINGS, Sighting, can_be_sighted, sightings
 _FEW_PHRASES = 30
 _COST, _UNSPACED_COST = 9.0, 6.5
 """About that of a new phrase in a familiar shape, so that the examples' own ways of marking still win."""
+_LONGEST_RUN, _IN_LONG_TEXT, _LONG_TEXT = 40, 8, 150
+"""In tokens. A longer run of the words of values is a list or noise, and costly to search."""
 _SHORTEST_STRING, _LONG_STRING = 3, 7
 
 
@@ -56,9 +59,10 @@ class ValueHints:
     def __bool__(self) -> bool:
         return bool(self._kinds)
 
-    def of(self, words: Words, asked: Collection[int]) -> list[Hint]:
+    def of(self, passage: Passage, asked: Collection[int]) -> list[Hint]:
         hints, begun = [], set()
-        for seen in sightings_in(words, self._kinds, language_for(self._language)):
+        words, longest = passage.words, _LONGEST_RUN if len(passage.written) <= _LONG_TEXT else _IN_LONG_TEXT
+        for seen in sightings_in(words, self._kinds, language_for(self._language), longest):
             cost = _UNSPACED_COST if is_unspaced(words[seen.last - 1]) else _COST
             for label, lengths in self._takers[seen.kind]:
                 # After a whole string, a few more digits may correct its end.

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from reibun.entities import EntityType, compiled
 from reibun.phrases.index import Entry, Found, PhraseIndex
 from reibun.tokens import Tokens, Words, is_unspaced, words_of
+from reibun.values.codes import Code, codes_in
+from reibun.values.languages import language_for
 
 _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {0x3000: ord(" ")}
 
@@ -12,12 +14,12 @@ _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | 
 class PhraseList:
     """One entity type. Its phrases go into `index`, which it shares with the other types."""
 
-    def __init__(self, name: str, entity: EntityType, index: PhraseIndex) -> None:
+    def __init__(self, name: str, entity: EntityType, index: PhraseIndex, language: str) -> None:
         self.closed, self.kind, self.direction = entity.closed, entity.kind, entity.direction
         self.is_strict = bool(entity.closed or entity.kind)
         """Whether the type drops or converts phrases."""
         self.patterns = [compiled(pattern) for pattern in entity.patterns]
-        self._name, self._index = name, index
+        self._name, self._index, self._language = name, index, language
         self._synonyms: dict[str, tuple[str, ...]] = {}
         self.set_values(entity.values)
 
@@ -55,8 +57,17 @@ class PhraseList:
             return set(map(words_of, (value, *synonyms))) - {()}
         return (words,) if synonyms is not None and (words := words_of(value)) else ()
 
-    def fits_pattern(self, text: str) -> bool:
-        return any(pattern.fullmatch(_plain(text)) for pattern in self.patterns)
+    def as_pattern(self, words: Words, text: str) -> str | None:
+        """A phrase as it is, if it fits a pattern, or else the code that it says, if that does."""
+        if not self.patterns or self._fits(_plain(text)):
+            return text if self.patterns else None
+        whole = (
+            code for code in codes_in(words, language_for(self._language)) if code[:2] == (0, len(words))
+        )
+        return next(filter(None, map(self.spelling_of, whole)), None)
+
+    def spelling_of(self, code: Code) -> str | None:
+        return next(filter(self._fits, code.spellings), None)
 
     def find_patterns(self, tokens: Tokens) -> Iterator[tuple[int, int]]:
         """Matches that are whole words: not "A12" of "XA12" or of "A12B"."""
@@ -67,6 +78,9 @@ class PhraseList:
                 is_whole = first < last and match.start() <= tokens.starts[first]
                 if is_whole and match.end() >= tokens.ends[last - 1] and _stands_apart(tokens, first, last):
                     yield first, last
+
+    def _fits(self, text: str) -> bool:
+        return any(pattern.fullmatch(text) for pattern in self.patterns)
 
     def _entries(self, values: Iterable[str]) -> Iterator[tuple[Words, Entry]]:
         for value in values:
@@ -79,8 +93,10 @@ class Lists:
     """The entity types of a project or of a request."""
 
     def __init__(self, entities: Mapping[str, EntityType], language: str) -> None:
-        self.index = PhraseIndex(language)
-        self.by_name = {name: PhraseList(name, entity, self.index) for name, entity in entities.items()}
+        self.index, self._language = PhraseIndex(language), language
+        self.by_name = {
+            name: PhraseList(name, entity, self.index, self._language) for name, entity in entities.items()
+        }
         self._patterned = {name for name, entity in entities.items() if entity.patterns}
 
     def set_entity(self, name: str, entity: EntityType | None) -> None:
@@ -88,15 +104,18 @@ class Lists:
             self.by_name.pop(name).clear()
             self._patterned.discard(name)
         if entity is not None:
-            self.by_name[name] = PhraseList(name, entity, self.index)
+            self.by_name[name] = PhraseList(name, entity, self.index, self._language)
             if entity.patterns:
                 self._patterned.add(name)
 
     def find(self, tokens: Tokens) -> set[Found]:
         """The listed phrases, and the matches of patterns."""
         found = self.index.find(tokens.words)
+        codes = list(codes_in(tokens.words, language_for(self._language))) if self._patterned else []
         for name in self._patterned:
-            found.update([(first, last, name) for first, last in self.by_name[name].find_patterns(tokens)])
+            phrases = self.by_name[name]
+            found.update([(first, last, name) for first, last in phrases.find_patterns(tokens)])
+            found.update([(code.first, code.last, name) for code in codes if phrases.spelling_of(code)])
         return found
 
 

@@ -251,5 +251,7 @@ def _listed_like(said: _Said, lists: NamedLists) -> Meaning | None:
 
 
 def _patterned(said: _Said, lists: NamedLists) -> Meaning | None:
-    names = (name for name, phrases in lists.items() if phrases.fits_pattern(said.text))
-    return next(((name, said.text, None, ()) for name in names), None)
+    for name, phrases in lists.items():
+        if written := phrases.as_pattern(said.words, said.text):
+            return name, written, None, ()
+    return None

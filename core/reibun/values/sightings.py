@@ -23,8 +23,8 @@ _SECTIONS: dict[Kind, tuple[Section, ...]] = {
     "digits": ("digits",),
     "spelled": ("letters",),
 }
-_LONGEST_RUN, _LONGEST_VALUE = 40, 12
-"""In tokens. A longer run of numbers is a list or noise."""
+_LONGEST_VALUE = 12
+_TRIED_STRINGS = 3
 _INNER_WORDS = frozenset(("of", "the", "in", "a", "and", "-", "'s", "der", "und", "の", "("))
 """Readers pass over more than these, but "two at ten" is no time."""
 _IN_STRINGS = frozenset((",", "、", "・", "ー", "(", ")", "dash"))
@@ -42,15 +42,30 @@ def can_be_sighted(kind: Kind) -> bool:
     return kind in _SECTIONS
 
 
-def sightings_in(words: Words, kinds: tuple[Kind, ...], language: Language) -> Iterator[Sighting]:
-    """For each kind, the longest stretches, from left to right."""
+def sightings_in(
+    words: Words, kinds: tuple[Kind, ...], language: Language, longest: int
+) -> Iterator[Sighting]:
+    """For each kind, the longest stretches, within runs of at most `longest` words that values may have."""
     known, start = vocabulary(language), 0
-    for is_known, group in groupby(words, lambda word: word in known or _may_be_part(word, language)):
-        run = tuple(group)
-        if is_known and len(run) <= _LONGEST_RUN:
+    are_parts = [word in known or _may_be_part(word, language) for word in words]
+    for at in _spelling_words(words, language) if "spelled" in kinds else ():
+        are_parts[at] = True
+    for is_known, group in groupby(are_parts):
+        run = words[start : start + len(list(group))]
+        if is_known and len(run) <= longest:
             for first, last, kind, length in _sightings_in_run(run, kinds, language):
                 yield Sighting(start + first, start + last, kind, length)
         start += len(run)
+
+
+def _spelling_words(words: Words, language: Language) -> Iterator[int]:
+    """The places of the likes of "freddie" in "f for freddie"."""
+    entries = lexer_for(language, "letters").entries
+    for at in (at for at, word in enumerate(words) if len(word) == 1):
+        for after in (at + 2, at + 3):
+            role, _ = entries.get(words[at + 1 : after], (None, 0))
+            if role is Role.AS_IN and after < len(words) and words[after][0] == words[at]:
+                yield after
 
 
 def _may_be_part(word: str, language: Language) -> bool:
@@ -75,7 +90,9 @@ def _longest_from(run: Words, first: int, kind: Kind, language: Language) -> Sig
     rest = run[first:] if kind in STRINGS else run[first : first + _LONGEST_VALUE]
     context = Context(language, ANY_TIME)
     ends = {end for section in _SECTIONS[kind] for end in _ends(rest, kind, section, language)}
-    for end in sorted(ends, reverse=True):
+    if kind == "spelled" and not any(map(str.isalpha, rest)):
+        return None
+    for end in sorted(ends, reverse=True)[: _TRIED_STRINGS if kind in STRINGS else None]:
         if (reading := read(rest[:end], kind, context)) and _is_distinct(rest[:end], kind, language):
             start = first - (kind == "digits" and run[first - 1 : first] == ("+",))
             return Sighting(start, first + end, kind, len(str(reading.values[0])) if kind in STRINGS else 0)
