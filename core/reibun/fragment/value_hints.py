@@ -18,7 +18,7 @@ from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context
 from reibun.values.sightings import STRINGS, Sighting, can_be_sighted, sightings_in
 
-_FEW_PHRASES = 30
+_FEW_PHRASES, _FEW_SPANS = 30, 100
 _COST, _UNSPACED_COST = 9.0, 6.5
 """About that of a new phrase in a familiar shape, so that the examples' own ways of marking still win."""
 _LONGEST_RUN, _IN_LONG_TEXT, _LONG_TEXT = 40, 8, 150
@@ -51,7 +51,13 @@ class ValueHints:
             for number, labels in of_types.items():
                 stored, entity = phrases.get(number, set()), entities.get(inventory.type_names[number])
                 is_whole = len(of_types) == 1 or (entity and entity.kind) or not self._are_parts(stored, kind)
-                if len(stored) < _FEW_PHRASES and is_whole and not (entity and entity.closed):
+                spans = sum(count for (_, label), count in inventory.uses.items() if label in labels)
+                if (
+                    len(stored) < _FEW_PHRASES
+                    and spans < _FEW_SPANS
+                    and is_whole
+                    and not (entity and entity.closed)
+                ):
                     lengths = self._lengths(stored, kind)
                     self._takers.setdefault(kind, []).extend(_Taker(label, lengths) for label in labels)
         self._kinds = tuple(self._takers)

@@ -1,6 +1,7 @@
 """The stretches of running text that can be read as a value of some kind."""
 
 import functools
+import string
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _SECTIONS: dict[Kind, tuple[Section, ...]] = {
     "digits": ("digits",),
     "spelled": ("letters",),
 }
+_LINKING = (Role.IGNORED, Role.RANGE, Role.ARTICLE, Role.AND, Role.LATER, Role.TO, Role.PAST, Role.AS_IN)
 _LONGEST_VALUE = 12
 _TRIED_STRINGS = 3
 _INNER_WORDS = frozenset(("of", "the", "in", "a", "and", "-", "'s", "der", "und", "の", "("))
@@ -46,6 +48,8 @@ def sightings_in(
     words: Words, kinds: tuple[Kind, ...], language: Language, longest: int
 ) -> Iterator[Sighting]:
     """For each kind, the longest stretches, within runs of at most `longest` words that values may have."""
+    if _core_words(kinds, language).isdisjoint(words) and "".join(words).isalpha() and not language.compounds:
+        return
     known, start = vocabulary(language), 0
     are_parts = [word in known or _may_be_part(word, language) for word in words]
     for at in _spelling_words(words, language) if "spelled" in kinds else ():
@@ -56,6 +60,15 @@ def sightings_in(
             for first, last, kind, length in _sightings_in_run(run, kinds, language):
                 yield Sighting(start + first, start + last, kind, length)
         start += len(run)
+
+
+@functools.cache
+def _core_words(kinds: tuple[Kind, ...], language: Language) -> frozenset[str]:
+    """A value without numerals or marks has one of these."""
+    lexers = [lexer_for(language, section) for kind in kinds for section in _SECTIONS[kind]]
+    letters = string.ascii_lowercase if "spelled" in kinds else ""
+    cores = (words for lexer in lexers for words, (role, _) in lexer.entries.items() if role not in _LINKING)
+    return frozenset((*letters, *(max(words, key=len) for words in cores)))
 
 
 def _spelling_words(words: Words, language: Language) -> Iterator[int]:
