@@ -42,22 +42,14 @@ class ValueHints:
         language: str,
     ) -> None:
         self._language = language
-        types: dict[Kind, dict[int, list[int]]] = {}
-        for name, label in sorted(inventory.label_numbers.items()):
-            for kind in filter(can_be_sighted, book.kinds_of(name)[:1]):
-                types.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), []).append(label)
         self._takers: dict[Kind, list[_Taker]] = {}
-        for kind, of_types in types.items():
+        for kind, of_types in _labels_by_type(inventory, book).items():
             for number, labels in of_types.items():
                 stored, entity = phrases.get(number, set()), entities.get(inventory.type_names[number])
                 is_whole = len(of_types) == 1 or (entity and entity.kind) or not self._are_parts(stored, kind)
                 spans = sum(count for (_, label), count in inventory.uses.items() if label in labels)
-                if (
-                    len(stored) < _FEW_PHRASES
-                    and spans < _FEW_SPANS
-                    and is_whole
-                    and not (entity and entity.closed)
-                ):
+                is_sparse = len(stored) < _FEW_PHRASES and spans < _FEW_SPANS
+                if is_sparse and is_whole and not (entity and entity.closed):
                     lengths = self._lengths(stored, kind)
                     self._takers.setdefault(kind, []).extend(_Taker(label, lengths) for label in labels)
         self._kinds = tuple(self._takers)
@@ -98,3 +90,11 @@ class ValueHints:
             return range(_SHORTEST_STRING, 100)
         slack = 3 if max(lengths) >= _LONG_STRING else 0
         return range(max(min(lengths) - slack, _SHORTEST_STRING), max(lengths) + slack + 1)
+
+
+def _labels_by_type(inventory: Inventory, book: PhraseBook) -> dict[Kind, dict[int, list[int]]]:
+    types: dict[Kind, dict[int, list[int]]] = {}
+    for name, label in sorted(inventory.label_numbers.items()):
+        for kind in filter(can_be_sighted, book.kinds_of(name)[:1]):
+            types.setdefault(kind, {}).setdefault(int(inventory.labels["type"][label]), []).append(label)
+    return types
