@@ -1,7 +1,7 @@
 """Bare answers: input that has phrases, and makes no request."""
 
 from reibun.fragment.habits import BRIEF
-from reibun.fragment.inventory import NO_INTENT, Inventory
+from reibun.fragment.inventory import NO_INTENT
 from reibun.fragment.known_phrases import NEW
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
@@ -57,8 +57,12 @@ def _shared_nouns(reader: Reader, verdict: Verdict) -> set[str]:
     return {word for word in following if sum(reader.has_word(group, word) for group in groups) > 1}
 
 
-def only_rules_out(inventory: Inventory, verdict: Verdict) -> bool:
-    """Whether there are phrases, all negated and foreign to the intent: "any day but Friday"."""
+def only_rules_out(reader: Reader, verdict: Verdict) -> bool:
+    """Whether all phrases are negated and, like most words, foreign to the intent: "any day but Friday"."""
+    inventory, group = reader.model.inventory, verdict.best.group
+    if not verdict.mentions or not all(mention.negated for mention in verdict.mentions):
+        return False
     labels = [inventory.label_numbers.get(mention.label, -1) for mention in verdict.mentions]
-    is_foreign = not any(inventory.uses.get((verdict.best.group, label)) for label in labels)
-    return bool(labels) and is_foreign and all(mention.negated for mention in verdict.mentions)
+    is_foreign = not any(inventory.uses.get((group, label)) for label in labels)
+    carrier = verdict.carrier()
+    return is_foreign and 2 * sum(reader.has_word(group, word) for word in carrier) <= len(carrier)

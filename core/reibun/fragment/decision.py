@@ -48,7 +48,7 @@ def decide(reader: Reader, verdict: Verdict) -> dict[str, float] | None:
     if not intents:
         return {} if may_stand_alone(reader, verdict) else None
     is_unsure = roles & NEGATING and max(intents.values()) < _LIKELY
-    return {} if is_unsure and only_rules_out(inventory, verdict) else intents
+    return {} if is_unsure and only_rules_out(reader, verdict) else intents
 
 
 def _rated_intents(reader: Reader, verdict: Verdict) -> dict[str, float]:
