@@ -24,7 +24,7 @@ from benchmarks import crf, data
 from reibun import Extractor
 from reibun.warmup import warm_up
 
-WRK_SECONDS = 8
+WRK_SECONDS, WRK_TURNS = 2, 6
 TURN = 100
 
 
@@ -118,32 +118,38 @@ def seconds_per_request(url: str, script: Path) -> float:
     return 1 / float(re.findall(r"Requests/sec:\s+([\d.]+)", report)[0])
 
 
-def http(folder: Path) -> None:
-    peers, script = data.DATA.parent / "peers", folder / "post.lua"
-    script.write_bytes(subprocess.check_output([sys.executable, peers / "echo_app.py"]))
-    with server(
-        [sys.executable, "-m", "uvicorn", "--app-dir", str(peers), "echo_app:app", "--no-access-log"], "/docs"
-    ) as url:
-        echo = seconds_per_request(f"{url}/echo", script)
+def scripts_in(folder: Path, peers: Path) -> tuple[Path, Path]:
+    """For wrk: the test utterances, and the peer's own body."""
+    own, echo = folder / "extract.lua", folder / "echo.lua"
+    echo.write_bytes(subprocess.check_output([sys.executable, peers / "echo_app.py"]))
     bodies = ", ".join(
         f"[==[{httpx.Request('POST', '/', json={'text': row['text']}).content.decode()}]==]"
         for row in data.examples("snips", "test")
     )
-    script.write_text(
+    own.write_text(
         f"local bodies, at = {{{bodies}}}, 0\n"
         'request = function() at = at % #bodies + 1; return wrk.format("POST", nil, {}, bodies[at]) end\n',
         encoding="utf-8",
     )
-    reibun = str(Path(sys.executable).with_name("reibun"))
-    with server([reibun, "serve", "--db", f"sqlite:///{folder}/speed.db"], "/readyz") as url:
+    return own, echo
+
+
+def http(folder: Path) -> None:
+    """In turns, as the library calls are."""
+    peers, reibun = data.DATA.parent / "peers", str(Path(sys.executable).with_name("reibun"))
+    own_script, echo_script = scripts_in(folder, peers)
+    uvicorn = [sys.executable, "-m", "uvicorn", "--app-dir", str(peers), "echo_app:app", "--no-access-log"]
+    with (
+        server(uvicorn, "/docs") as echo_url,
+        server([reibun, "serve", "--db", f"sqlite:///{folder}/speed.db"], "/readyz") as url,
+    ):
         upload = {"file": ("train.jsonl", (data.DATA / "snips" / "train.jsonl").read_bytes())}
         httpx.post(f"{url}/projects/default/import", files=upload, timeout=120).raise_for_status()
-        row(
-            "`POST /extract`, per request",
-            seconds_per_request(f"{url}/extract", script),
-            "FastAPI echo",
-            echo,
+        loads = (f"{url}/extract", own_script), (f"{echo_url}/echo", echo_script)
+        own, echo = np.median(
+            [[seconds_per_request(*load) for load in loads] for _ in range(WRK_TURNS)], axis=0
         )
+    row("`POST /extract`, per request", own, "FastAPI echo", echo)
 
 
 def main() -> None:

@@ -11,17 +11,19 @@ from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context
 from reibun.values.sightings import STRINGS
 
+_PROP_WORD = "one"
 _MADE_OF_PARTS = ("money", "duration", "date")
 
 
 def drop_unmeant(reader: Reader, verdict: Verdict) -> None:
     mentions, words = verdict.mentions, verdict.passage.tokens.words
-    pronouns = verdict.passage.finder.words[Cue.PRONOUN]
+    if len(verdict.passage.words) == len(words) and _PROP_WORD not in words:
+        return
     for one, other in list(pairwise(mentions)):
         if one.label == other.label:
             if one.last < other.first and _is_hesitation(verdict, one, other):
                 _settle_values(reader, verdict, one, other)
-        elif words[other.first] in pronouns and _stands_for_noun(verdict, one, other):
+        elif words[other.first] == _PROP_WORD and _stands_for_noun(verdict, one, other):
             mentions.remove(other)
 
 

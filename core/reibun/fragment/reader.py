@@ -131,7 +131,7 @@ class Reader:
 
     def _read_once(self, passage: Passage, options: int) -> Verdict:
         hints = within(passage, self._hints) + cue_hints(passage) if self._hints or passage.roles else []
-        if self.model.value_hints:
+        if self.model.value_hints.kinds:
             hints += self.model.value_hints.of(passage, self.asked)
         found, steps, working_fields = read(
             self._held,

@@ -52,15 +52,12 @@ class ValueHints:
                 if is_sparse and is_whole and not (entity and entity.closed):
                     lengths = self._lengths(stored, kind)
                     self._takers.setdefault(kind, []).extend(_Taker(label, lengths) for label in labels)
-        self._kinds = tuple(self._takers)
-
-    def __bool__(self) -> bool:
-        return bool(self._kinds)
+        self.kinds = tuple(self._takers)
 
     def of(self, passage: Passage, asked: Collection[int]) -> list[Hint]:
         hints, begun = [], set()
         words, longest = passage.words, _LONGEST_RUN if len(passage.written) <= _LONG_TEXT else _IN_LONG_TEXT
-        for seen in sightings_in(words, self._kinds, language_for(self._language), longest):
+        for seen in sightings_in(words, self.kinds, language_for(self._language), longest):
             cost = _UNSPACED_COST if is_unspaced(words[seen.last - 1]) else _COST
             for label, lengths in self._takers[seen.kind]:
                 # After a whole string, a few more digits may correct its end.

@@ -93,13 +93,21 @@ def _shape_across(words: Words, link: int, language: Language) -> tuple[int, int
         first = before[-len(lead)].first
         if shape.kind == "date" and _role(words[first - 1 : first], language) is Role.RANGE:
             continue  # "For a week from Friday" may be a length and its start.
+        # Any count of days or hours reads alike, so one answer serves for all.
+        is_counted = lead == (Role.NUMBER, Role.UNIT) and shape.kind != "time"
+        count, rest = (("2",), before[-1].first) if is_counted else ((), first)
         for term in terms_of(words[link + 1 :], language, shape.after):
             if term.role is Role.UNKNOWN:
                 break
             last = link + 1 + term.last
-            if term.role in shape.ends and read(words[first:last], shape.kind, Context(language, ANY_TIME)):
+            if term.role in shape.ends and _can_read((*count, *words[rest:last]), shape.kind, language):
                 return first, last
     return None
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _can_read(words: Words, kind: Kind, language: Language) -> bool:
+    return read(words, kind, Context(language, ANY_TIME)) is not None
 
 
 def _role(words: Words, language: Language) -> Role | None:
