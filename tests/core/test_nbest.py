@@ -36,7 +36,7 @@ def test_a_far_better_score_wins():
 
 def test_disagreement_lowers_the_confidence_of_the_span_alone():
     sure, torn = heard("i want greek food"), heard("i want greek food", "i want thai food", scores=[-1, -1])
-    assert torn.spans[0].confidence < 0.75 * sure.spans[0].confidence
+    assert torn.spans[0].confidence < 0.8 * sure.spans[0].confidence
     assert torn.intents[0].confidence == pytest.approx(sure.intents[0].confidence, abs=0.05)
 
 

@@ -410,3 +410,13 @@ def test_a_value_goes_on_after_a_pause():
 )
 def test_politeness_takes_no_request_back(name, text, wanted):
     assert intents(bot(name).extract(text)) == wanted
+
+
+def test_a_correction_that_repeats_the_phrase_changes_the_intent():
+    lights = Extractor(
+        corpus(
+            on=["switch the [hall](room) on", "[kitchen](room) on", "put the [porch](room) on"],
+            off=["switch the [hall](room) off", "[porch](room) off", "put the [kitchen](room) off"],
+        )
+    )
+    assert intents(lights.extract("switch the porch off, sorry, porch on")) == ["on"]

@@ -1,5 +1,6 @@
 """Tokens that belong with the one before, so that a span is reluctant to start or end between them."""
 
+import re
 from collections.abc import Sequence
 
 from reibun.fragment.memory import BOUND, GLUED
@@ -7,23 +8,7 @@ from reibun.tokens import Tokens, Words, is_unspaced
 from reibun.values.classes import CURRENCY, NUMBER, UNIT, word_class
 from reibun.values.extents import value_across
 
-_IN_NAMES = (
-    "on",
-    "upon",
-    "under",
-    "in",
-    "super",
-    "en",
-    "sur",
-    "sous",
-    "le",
-    "la",
-    "de",
-    "du",
-    "am",
-    "an",
-    "im",
-)
+_IN_NAMES = re.compile("on|upon|under|in|super|en|sur|sous|le|la|de|du|am|an|im")
 
 
 def written_bond(tokens: Tokens, at: int) -> int:
@@ -81,4 +66,6 @@ def _links_names(tokens: Tokens, at: int) -> bool:
     if not (at > 0 and all(_touches(tokens, each) for each in range(at, at + 4))):
         return False
     one, mark, link, second_mark, other = (tokens.quote(each, each + 1) for each in range(at - 1, at + 4))
-    return mark == second_mark == "-" and one.istitle() and other.istitle() and link in _IN_NAMES
+    return (
+        mark == second_mark == "-" and one.istitle() and other.istitle() and bool(_IN_NAMES.fullmatch(link))
+    )

@@ -84,10 +84,15 @@ def possible_cuts(reader: Reader, passage: Passage, whole: Verdict) -> list[Cut]
 
 
 def _is_repaired(reader: Reader, whole: Verdict) -> bool:
-    """Whether a correction has replaced a phrase, and not by what starts a request: "no, unlock it"."""
+    """Whether a correction put another phrase in place, and not what starts a request: "no, unlock it"."""
     if not whole.withdrawn:
         return False
     words, articles = whole.passage.tokens.words, whole.passage.finder.words[Cue.ARTICLE]
+    if any(
+        each.replaces and each.replaces.words_among(words) == each.words_among(words)
+        for each in whole.mentions
+    ):
+        return False
     openings = [words[mention.first] for mention in whole.mentions if mention.replaces]
     return not any(word not in articles and reader.starts_with(POOL, (word,)) for word in openings)
 

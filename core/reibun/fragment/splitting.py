@@ -99,6 +99,9 @@ def _amend(reader: Reader, request: Verdict, answer: Verdict) -> bool:
     is_bare = answer.best.group == NO_INTENT or not reader.telling(answer.carrier())
     if not (is_bare and new and new.keys() <= old.keys()) or answer.passage.roles & NEGATING:
         return False
+    words = request.passage.tokens.words
+    if all(mention.words_among(words) == old[label].words_among(words) for label, mention in new.items()):
+        return False  # In "the hall off, sorry, the hall on", something else has changed.
     for label, mention in new.items():
         mention.replaces = old[label]
         request.mentions.remove(old[label])

@@ -129,13 +129,8 @@ class PhraseBook:
                 _number(self._groups.divide(tokens.words, kept), result.spans, len(result.spans) - len(kept))
         if alignment.withdrawn:
             withdrawn = Result(text, [], [], [])
-            self._add_spans(
-                withdrawn,
-                tokens,
-                sorted(alignment.withdrawn, key=lambda mention: mention.first),
-                request,
-                None,
-            )
+            in_order = sorted(alignment.withdrawn, key=lambda mention: mention.first)
+            self._add_spans(withdrawn, tokens, in_order, request, None)
             for span in withdrawn.spans:
                 span.confidence = rounded(span.confidence)
             result.withdrawn = withdrawn.spans or None

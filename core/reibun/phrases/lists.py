@@ -1,6 +1,7 @@
 """Entity lists and patterns: where their phrases are in an utterance, and which values they stand for."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 
 from reibun.entities import EntityType, compiled
 from reibun.phrases.index import Entry, Found, PhraseIndex
@@ -8,6 +9,8 @@ from reibun.tokens import Tokens, Words, is_unspaced, words_of
 from reibun.values.codes import Code, codes_in
 from reibun.values.languages import language_for
 
+_MOST_CODES = 300
+"""Each is tried on each pattern, and a text of letters and digits alone has thousands."""
 _HALF_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)} | {0x3000: ord(" ")}
 
 
@@ -111,7 +114,8 @@ class Lists:
     def find(self, tokens: Tokens) -> set[Found]:
         """The listed phrases, and the matches of patterns."""
         found = self.index.find(tokens.words)
-        codes = list(codes_in(tokens.words, language_for(self._language))) if self._patterned else []
+        spoken = codes_in(tokens.words, language_for(self._language)) if self._patterned else ()
+        codes = list(islice(spoken, _MOST_CODES))
         for name in self._patterned:
             phrases = self.by_name[name]
             found.update([(first, last, name) for first, last in phrases.find_patterns(tokens)])
