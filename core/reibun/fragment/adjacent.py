@@ -5,7 +5,7 @@ from itertools import pairwise
 from reibun.alignment import Mention
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
-from reibun.speech import Cue
+from reibun.speech import Cue, words_in
 from reibun.values.languages import language_for
 from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context
@@ -30,9 +30,7 @@ def drop_unmeant(reader: Reader, verdict: Verdict) -> None:
 def _is_hesitation(verdict: Verdict, one: Mention, other: Mention) -> bool:
     """Whether only a filler parts two phrases, and no third makes a list of them."""
     between = verdict.passage.tokens.words[one.last : other.first]
-    fillers = sum(
-        last - first for first, last, roles in verdict.passage.finder.find(between)[0] if roles & Cue.FILLER
-    )
+    fillers = words_in(verdict.passage.finder.find(between)[0], Cue.FILLER)
     if not 0 < sum(map(str.isalnum, between)) <= fillers:
         return False
     same = [each for each in verdict.mentions if each.label == one.label]

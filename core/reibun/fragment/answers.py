@@ -44,9 +44,10 @@ def only_answers(reader: Reader, verdict: Verdict) -> bool:
     ):
         return False
     is_sure = best.right > _SURE_ODDS * (best.wrong + best.off_topic)
-    if is_sure and len(verdict.carrier()) > BRIEF:
+    carrier = verdict.carrier()
+    if is_sure and len(carrier) > BRIEF:
         return False
-    others = set(reader.telling(verdict.carrier())) - _shared_nouns(reader, verdict)
+    others = set(reader.telling(carrier)) - _shared_nouns(reader, verdict)
     return not any(is_sure or reader.has_word(best.group, word) for word in others)
 
 
@@ -62,7 +63,6 @@ def only_rules_out(reader: Reader, verdict: Verdict) -> bool:
     inventory, group = reader.model.inventory, verdict.best.group
     if not verdict.mentions or not all(mention.negated for mention in verdict.mentions):
         return False
-    labels = [inventory.label_numbers.get(mention.label, -1) for mention in verdict.mentions]
-    is_foreign = not any(inventory.uses.get((group, label)) for label in labels)
+    is_foreign = not any(inventory.has_label(group, mention.label) for mention in verdict.mentions)
     carrier = verdict.carrier()
     return is_foreign and 2 * sum(reader.has_word(group, word) for word in carrier) <= len(carrier)

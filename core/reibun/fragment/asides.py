@@ -16,9 +16,7 @@ _CHATTING_SHARE = 0.15
 
 def takes_aside_for_phrase(verdict: Verdict) -> bool:
     """Whether the input is nothing but cues, such as "operator", and yet was read as a new phrase."""
-    passage = verdict.passage
-    is_all_cues = sum(last - first for first, last, _ in passage.cues) == len(passage.words)
-    return is_all_cues and any(step.source == NEW for step in verdict.phrases())
+    return verdict.passage.is_all_cues() and any(step.source == NEW for step in verdict.phrases())
 
 
 def is_aside(reader: Reader, verdict: Verdict) -> bool:

@@ -22,7 +22,7 @@ from reibun.values.samples import sample_names, sample_phrases
 _LISTED_PHRASES = 300
 """How many of a list's phrases show what its type's new words are like."""
 _LEAST_LENDING = 0.05
-_FEW_PHRASES = 30
+FEW_PHRASES = 30
 
 Phrases = dict[int, set[Words]]
 
@@ -96,7 +96,7 @@ def sample_lessons(phrases: Phrases, inventory: Inventory, book: PhraseBook, lan
     of_type: dict[int, int] = {}
     for name, label in sorted(inventory.label_numbers.items()):
         number = int(inventory.labels["type"][label])
-        if len(phrases.get(number, ())) < _FEW_PHRASES:
+        if len(phrases.get(number, ())) < FEW_PHRASES:
             of_type.setdefault(number, label)
         for kind in book.kinds_of(name):
             types.setdefault(kind, set()).add(number)

@@ -39,7 +39,7 @@ class Denial(NamedTuple):
 def denial_in(reader: Reader, verdict: Verdict) -> Denial | None:
     """The first that bears on more than a phrase, and on a word that the intent's examples never negate."""
     passage = verdict.passage
-    if sum(last - first for first, last, _ in passage.cues) == len(passage.words):
+    if passage.is_all_cues():
         return None
     for first, last, roles in [cue for cue in passage.cues if cue[2] & DENYING][:_MOST_WEIGHED]:
         if (head := _head(passage, first, last, roles)) is None:

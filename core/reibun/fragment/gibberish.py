@@ -2,7 +2,6 @@
 
 import string
 
-from reibun.fragment.passages import Passage
 from reibun.fragment.reader import Reader
 from reibun.fragment.verdict import Verdict
 from reibun.lexicon import lexicon_for
@@ -21,7 +20,7 @@ def is_gibberish(reader: Reader, verdict: Verdict) -> bool:
         return True
     if words[0] == words[-1] and _is_drone(verdict.passage.tokens.words):
         return True
-    if verdict.passage.roles & _FILLER and best.unseen and _is_hesitation(verdict.passage):
+    if verdict.passage.roles & _FILLER and best.unseen and verdict.passage.says_only(_FILLER):
         return True
     return not words[0].isalpha() and best.off_topic > 0 and _is_line_noise(words)
 
@@ -29,11 +28,6 @@ def is_gibberish(reader: Reader, verdict: Verdict) -> bool:
 def _is_drone(words: Words) -> bool:
     """One character over and over, in a script where each is a token."""
     return len(words) > _LONGEST_ECHO and len(set(words)) == 1 and is_unspaced(words[0])
-
-
-def _is_hesitation(passage: Passage) -> bool:
-    fillers = sum(last - first for first, last, roles in passage.cues if roles & _FILLER)
-    return fillers >= sum(map(str.isalnum, passage.words))
 
 
 def _are_made_up(reader: Reader, words: Words) -> bool:

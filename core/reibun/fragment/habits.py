@@ -11,7 +11,7 @@ from reibun.fragment.memory import NEGATED, Lessons
 from reibun.fragment.runs import are_carriers, are_partial, bounds_of, owners_of
 from reibun.jit import Bools
 from reibun.phrases.tally import tally
-from reibun.speech import Cue, Cues
+from reibun.speech import Cue, Cues, words_in
 from reibun.tokens import Words
 
 BRIEF = 2
@@ -23,8 +23,7 @@ TELLING_CUES = NEGATES_REQUEST | _PREFERENCE | _ASIDE | _NO
 
 
 def is_mostly_aside(words: Words, cues: Cues) -> bool:
-    asides = sum(last - first for first, last, roles in cues if roles & _ASIDE)
-    return 3 * asides >= len(words)
+    return 3 * words_in(cues, _ASIDE) >= len(words)
 
 
 def stalls(cues: Cues) -> bool:

@@ -47,8 +47,10 @@ def as_array(hints: list[Hint]) -> Ints:
     return np.array([row + (0,) * (HINT_WIDTH - len(row)) for row in rows], np.int32)
 
 
-def within(passage: Passage, hints: Iterable[Hint]) -> list[Hint]:
+def within(passage: Passage, hints: list[Hint]) -> list[Hint]:
     """Hints about ranges of tokens, as hints about the passage."""
+    if not hints:
+        return []
     moved, lowest, highest = [], min(passage.places), max(passage.places)
     for hint in hints:
         if hint.kind == ASKED:

@@ -99,6 +99,9 @@ class Inventory:
             return []
         return [self._group(name) for name in outline.intents] or [NO_INTENT]
 
+    def has_label(self, group: int, name: str) -> bool:
+        return bool(self.uses.get((group, self.label_numbers.get(name, -1))))
+
     def has_spans(self, group: int) -> bool:
         return self._spans[group] > 0
 

@@ -8,7 +8,7 @@ from reibun.fragment.bonds import written_bond
 from reibun.fragment.cue_flags import FLAGGING, with_cue_flags
 from reibun.fragment.memory import ALL_CAPITALS, CAPITAL, CASELESS, START
 from reibun.fragment.table import symbol_of
-from reibun.speech import Cue, CueFinder, Cues
+from reibun.speech import Cue, CueFinder, Cues, words_in
 from reibun.tokens import Tokens, Words
 
 _FILLER = int(Cue.FILLER)
@@ -28,6 +28,13 @@ class Passage:
     cues: Cues
     roles: int
     """The bits of all its cues."""
+
+    def is_all_cues(self) -> bool:
+        return words_in(self.cues) == len(self.words)
+
+    def says_only(self, roles: int) -> bool:
+        """Whether it has nothing but marks and cues with those roles."""
+        return words_in(self.cues, roles) >= sum(map(str.isalnum, self.words))
 
     def part(self, first: int, last: int) -> "Passage":
         """A stretch, whose words keep the flags that they have here."""

@@ -74,22 +74,16 @@ def _divided(polls: Polls, whole: Verdict, cuts: list[Cut]) -> Requests:
             requests[-1] = verdict, requests[-1][1]
             continue
         # After "sorry", more about the same intent adds to it, and another intent takes its place.
+        # An aside, as in "sorry, one moment", replaces nothing.
         is_replaced = (
             cut.corrects
             and verdict.best.group != requests[-1][0].best.group
-            and not _is_chat(requests[-1][0])
+            and not requests[-1][0].passage.says_only(ASIDE)
         )
         if is_replaced and not cut.retracts:
             _hand_over(reader, verdict, requests[-1][0])
         requests.append((verdict, cut.retracts or is_replaced))
     return requests[::-1]
-
-
-def _is_chat(verdict: Verdict) -> bool:
-    """Whether it has only idioms and asides, as in "sorry, one moment", and so replaces nothing."""
-    passage = verdict.passage
-    chat = sum(last - first for first, last, roles in passage.cues if roles & ASIDE)
-    return chat >= sum(map(str.isalnum, passage.words))
 
 
 def _amend(reader: Reader, request: Verdict, answer: Verdict) -> bool:
@@ -117,8 +111,7 @@ def _hand_over(reader: Reader, old: Verdict, new: Verdict) -> None:
         new.inherited = [
             mention
             for mention in old.mentions
-            if mention.label not in restated
-            and inventory.uses.get((new.best.group, inventory.label_numbers.get(mention.label, -1)))
+            if mention.label not in restated and inventory.has_label(new.best.group, mention.label)
         ]
         old.mentions = [mention for mention in old.mentions if mention not in new.inherited]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from reibun.entities import EntityType, Kind
-from reibun.fragment.bags import Phrases
+from reibun.fragment.bags import FEW_PHRASES, Phrases
 from reibun.fragment.hints import Hint
 from reibun.fragment.inventory import Inventory
 from reibun.fragment.passages import Passage
@@ -18,7 +18,7 @@ from reibun.values.readers import read
 from reibun.values.readings import ANY_TIME, Context
 from reibun.values.sightings import STRINGS, Sighting, can_be_sighted, sightings_in
 
-_FEW_PHRASES, _FEW_SPANS = 30, 100
+_FEW_SPANS = 100
 _COST, _UNSPACED_COST = 9.0, 6.5
 """About that of a new phrase in a familiar shape, so that the examples' own ways of marking still win."""
 _LONGEST_RUN, _IN_LONG_TEXT, _LONG_TEXT = 40, 8, 150
@@ -48,7 +48,7 @@ class ValueHints:
                 stored, entity = phrases.get(number, set()), entities.get(inventory.type_names[number])
                 is_whole = len(of_types) == 1 or (entity and entity.kind) or not self._are_parts(stored, kind)
                 spans = sum(count for (_, label), count in inventory.uses.items() if label in labels)
-                is_sparse = len(stored) < _FEW_PHRASES and spans < _FEW_SPANS
+                is_sparse = len(stored) < FEW_PHRASES and spans < _FEW_SPANS
                 if is_sparse and is_whole and not (entity and entity.closed):
                     lengths = self._lengths(stored, kind)
                     self._takers.setdefault(kind, []).extend(_Taker(label, lengths) for label in labels)

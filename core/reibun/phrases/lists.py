@@ -62,8 +62,10 @@ class PhraseList:
 
     def as_pattern(self, words: Words, text: str) -> str | None:
         """A phrase as it is, if it fits a pattern, or else the code that it says, if that does."""
-        if not self.patterns or self._fits(_plain(text)):
-            return text if self.patterns else None
+        if not self.patterns:
+            return None
+        if self._fits(_plain(text)):
+            return text
         whole = (
             code for code in codes_in(words, language_for(self._language)) if code[:2] == (0, len(words))
         )

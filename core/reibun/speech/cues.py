@@ -124,6 +124,11 @@ Cues = list[tuple[int, int, int]]
 """The first and last token of each cue phrase, and the bits of what it may be doing."""
 
 
+def words_in(cues: Cues, roles: int = -1) -> int:
+    """How many words the cues have, of those with any of some roles."""
+    return sum(last - first for first, last, own in cues if own & roles)
+
+
 class CueFinder:
     def __init__(self, language: str) -> None:
         self.language = language

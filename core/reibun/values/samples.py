@@ -52,6 +52,6 @@ def sample_phrases(kind: Kind, language: str, stored: Iterable[Words]) -> list[W
 
 def sample_names(language: str, stored: Collection[Words]) -> list[Words]:
     """Common surnames, if at least half of a type's `stored` phrases start with one."""
-    names = _SURNAMES.get(language, "").split()
-    named = sum("".join(words).startswith(tuple(names)) for words in stored)
+    names = tuple(_SURNAMES.get(language, "").split())
+    named = sum("".join(words).startswith(names) for words in stored)
     return list(map(words_of, names)) if 2 * named >= len(stored) > 0 else []

@@ -101,10 +101,10 @@ def _sightings_in_run(run: Words, kinds: tuple[Kind, ...], language: Language) -
 
 def _longest_from(run: Words, first: int, kind: Kind, language: Language) -> Sighting | None:
     rest = run[first:] if kind in STRINGS else run[first : first + _LONGEST_VALUE]
-    context = Context(language, ANY_TIME)
-    ends = {end for section in _SECTIONS[kind] for end in _ends(rest, kind, section, language)}
     if kind == "spelled" and not any(map(str.isalpha, rest)):
         return None
+    context = Context(language, ANY_TIME)
+    ends = {end for section in _SECTIONS[kind] for end in _ends(rest, kind, section, language)}
     for end in sorted(ends, reverse=True)[: _TRIED_STRINGS if kind in STRINGS else None]:
         if (reading := read(rest[:end], kind, context)) and _is_distinct(rest[:end], kind, language):
             start = first - (kind == "digits" and run[first - 1 : first] == ("+",))
